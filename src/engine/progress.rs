@@ -1,0 +1,57 @@
+//! What a running simulation tells its caller, and how often.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::Tally;
+
+/// The state of a running simulation, as handed to a `run_with` callback.
+///
+/// The callback runs on the thread that called `run_with`: after the first
+/// piece of work, then at most every 25 ms, and once more at the end. It
+/// returns [`ControlFlow::Break`] to stop the run.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    pub(crate) tally: &'a Tally,
+    pub(crate) target: u64,
+}
+
+impl<'a> Progress<'a> {
+    /// The turns or trials finished so far.
+    pub fn done(&self) -> u64 {
+        self.tally.total()
+    }
+
+    /// The turns or trials that were asked for.
+    pub fn target(&self) -> u64 {
+        self.target
+    }
+
+    /// The counts so far: those of a whole run of [`done`](Self::done) turns.
+    pub fn tally(&self) -> &'a Tally {
+        self.tally
+    }
+}
+
+/// The callback of a run that nobody watches.
+pub(crate) fn keep_going(_: Progress<'_>) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+/// Spaces out the calls of a progress callback.
+#[derive(Default)]
+pub(crate) struct Pace {
+    last: Option<Instant>,
+}
+
+impl Pace {
+    const INTERVAL: Duration = Duration::from_millis(25);
+
+    pub(crate) fn is_due(&mut self) -> bool {
+        let due = self.last.is_none_or(|last| last.elapsed() >= Self::INTERVAL);
+        if due {
+            self.last = Some(Instant::now());
+        }
+        due
+    }
+}

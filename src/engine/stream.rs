@@ -1,0 +1,69 @@
+//! Cuts a run into chunks and gives each its own generator: rules 1 and 2 of
+//! docs/stream.md. Nothing here may ever change what it returns.
+
+use std::ops::Range;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::{Pcg32, Pcg64Dxsm};
+
+use crate::Error;
+
+pub(crate) const CHUNK_TURNS: u64 = 1 << 20;
+
+/// The length of a run: 1 to 10¹⁸.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Turns(u64);
+
+impl Turns {
+    pub(crate) const MAX: Self = Self(10u64.pow(18));
+
+    pub(crate) fn new(turns: u64) -> Result<Self, Error> {
+        if (1..=Self::MAX.0).contains(&turns) {
+            Ok(Self(turns))
+        } else {
+            Err(Error::TurnsOutOfRange(turns))
+        }
+    }
+
+    pub(crate) const fn get(self) -> u64 {
+        self.0
+    }
+
+    /// The numbers of all the chunks of a run this long.
+    pub(crate) fn chunks(self) -> Range<u64> {
+        0..self.0.div_ceil(CHUNK_TURNS)
+    }
+
+    /// How many of the run's turns lie in `chunks`.
+    pub(crate) fn within(self, chunks: &Range<u64>) -> u64 {
+        let before = |chunk: u64| chunk.saturating_mul(CHUNK_TURNS).min(self.0);
+        before(chunks.end) - before(chunks.start)
+    }
+}
+
+/// A piece of a run that can be played without any other.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub(crate) rng: Pcg32,
+    pub(crate) turns: u32,
+}
+
+/// All the randomness of one run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stream {
+    pub(crate) seed: u64,
+    pub(crate) turns: Turns,
+}
+
+impl Stream {
+    pub(crate) fn open(self, chunks: Range<u64>) -> Vec<Chunk> {
+        let mut seeder = Pcg64Dxsm::seed_from_u64(self.seed);
+        seeder.advance(2 * u128::from(chunks.start));
+        chunks
+            .map(|index| Chunk {
+                rng: Pcg32::new(seeder.next_u64(), seeder.next_u64()),
+                turns: self.turns.within(&(index..index + 1)) as u32,
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,40 @@
+//! The library's error type.
+
+use crate::{Hold, Kernel, Trials, engine::Turns};
+
+/// Why a simulation could not be set up or finished.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The number of turns or trials is not from 1 to 10¹⁸.
+    #[error("a run takes 1 to 10^{} turns, not {}", Turns::MAX.get().ilog10(), .0)]
+    TurnsOutOfRange(u64),
+
+    /// The hold value is not from 1 to 1000.
+    #[error("the hold value must be from 1 to {max}, not {0}", max = Hold::MAX)]
+    HoldOutOfRange(u32),
+
+    /// The confidence level is not strictly between 0 and 1.
+    #[error("the confidence must be between 0 and 1, such as 0.95, not {0}")]
+    ConfidenceOutOfRange(f64),
+
+    /// This processor lacks the instructions that the kernel needs.
+    #[error(
+        "this processor cannot run the {} kernel, which needs {}; it can run {}",
+        .0,
+        .0.requirement(),
+        Kernel::available().map(Kernel::name).collect::<Vec<_>>().join(", ")
+    )]
+    KernelUnavailable(Kernel),
+
+    /// A trial returned an outcome above [`Trials::MAX_OUTCOME`].
+    #[error(
+        "a trial returned {0}, but outcomes must be from 0 to {max}",
+        max = Trials::MAX_OUTCOME
+    )]
+    OutcomeOutOfRange(u32),
+
+    /// A trial rolled a die with no sides.
+    #[error("a trial rolled a die with 0 sides; a die needs at least 1")]
+    DieWithoutSides,
+}

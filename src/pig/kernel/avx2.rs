@@ -1,0 +1,171 @@
+//! Eight chunks in a 256-bit register.
+//!
+//! The safety of this file rests on one invariant: its types are private, and
+//! are used only under the entry points of an [`Avx2`], which only [`detect`]
+//! hands out.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::vector::{
+    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, bit_operators,
+};
+use super::{Backend, group};
+use crate::engine::Chunk;
+use crate::{Hold, Tally};
+
+pub(super) fn detect() -> Option<&'static dyn Backend> {
+    is_x86_feature_detected!("avx2").then_some(&Avx2)
+}
+
+struct Avx2;
+
+impl Backend for Avx2 {
+    fn width(&self) -> usize {
+        Ymm::WIDTH
+    }
+
+    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
+        // SAFETY: `detect` has found AVX2.
+        unsafe { play(hold, chunks) }
+    }
+
+    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
+        // SAFETY: `detect` has found AVX2.
+        unsafe { draw(steps, chunks) }
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn play(hold: Hold, chunks: &[Chunk]) -> Tally {
+    group::play::<Ymm>(hold, chunks)
+}
+
+#[target_feature(enable = "avx2")]
+fn draw(steps: u32, chunks: &[Chunk]) -> u32 {
+    group::draw::<Ymm>(steps, chunks)
+}
+
+#[derive(Clone, Copy)]
+struct Ymm(__m256i);
+
+bit_operators!(Ymm, _mm256_and_si256, _mm256_or_si256, _mm256_xor_si256);
+
+/// AVX2 has no 64-bit multiplication, so the states are kept in halves.
+struct Generator {
+    /// 64-bit elements, whose low halves are those of the states.
+    wide: [__m256i; 2],
+    high: __m256i,
+    increments: [__m256i; 2],
+}
+
+/// Deals the values out in the order in which [`halves`] gathers them.
+#[inline(always)]
+fn split(v: &Elements<u64>) -> [__m256i; 2] {
+    let parts = [[v[0], v[1], v[4], v[5]], [v[2], v[3], v[6], v[7]]];
+    // SAFETY: both types are 64 bytes of plain integers.
+    unsafe { std::mem::transmute(parts) }
+}
+
+const LOW: i32 = 0b10_00_10_00;
+const HIGH: i32 = 0b11_01_11_01;
+
+/// Gathers the [`LOW`] or [`HIGH`] halves of eight 64-bit elements.
+#[inline(always)]
+fn halves<const WHICH: i32>([a, b]: [__m256i; 2]) -> __m256i {
+    // SAFETY: the processor has AVX2, by the file's invariant.
+    unsafe {
+        let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
+        _mm256_castps_si256(_mm256_shuffle_ps::<WHICH>(a, b))
+    }
+}
+
+impl Generator {
+    #[inline(always)]
+    fn next(&mut self) -> Ymm {
+        let (low, high) = (halves::<LOW>(self.wide), self.high);
+        // SAFETY: the processor has AVX2, by the file's invariant.
+        unsafe {
+            let factor_low = _mm256_set1_epi32(PCG_MULTIPLIER as i32);
+            let factor_high = _mm256_set1_epi32((PCG_MULTIPLIER >> 32) as i32);
+            for (wide, term) in self.wide.iter_mut().zip(self.increments) {
+                *wide =
+                    _mm256_add_epi64(_mm256_mul_epu32(*wide, factor_low), term);
+            }
+            self.high = Ymm(halves::<HIGH>(self.wide))
+                .add(Ymm(_mm256_mullo_epi32(low, factor_high)))
+                .add(Ymm(_mm256_mullo_epi32(high, factor_low)))
+                .0;
+
+            let mixed = Ymm(_mm256_slli_epi32::<5>(high))
+                ^ Ymm(_mm256_srli_epi32::<27>(low))
+                ^ Ymm(_mm256_srli_epi32::<13>(high));
+            let right = _mm256_srli_epi32::<27>(high);
+            let left = _mm256_sub_epi32(_mm256_set1_epi32(32), right);
+            Ymm(_mm256_srlv_epi32(mixed.0, right))
+                | Ymm(_mm256_sllv_epi32(mixed.0, left))
+        }
+    }
+}
+
+impl Vector for Ymm {
+    const WIDTH: usize = 8;
+
+    type Generator = Generator;
+
+    #[inline(always)]
+    fn generator(seeds: &Seeds) -> Generator {
+        let wide = split(&seeds.states);
+        let increments = split(&seeds.increments);
+        Generator { wide, high: halves::<HIGH>(wide), increments }
+    }
+
+    #[inline(always)]
+    fn draw(generator: &mut Generator) -> [Self; 3] {
+        [generator.next(), generator.next(), generator.next()]
+    }
+
+    #[inline(always)]
+    fn load(elements: &Elements) -> Self {
+        // SAFETY: the processor has AVX2, and `elements` has over 32 bytes.
+        Self(unsafe { _mm256_loadu_si256(elements.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn store(self) -> Elements {
+        let mut elements = [0; MAX_WIDTH];
+        // SAFETY: the processor has AVX2, and `elements` has over 32 bytes.
+        unsafe { _mm256_storeu_si256(elements.as_mut_ptr().cast(), self.0) };
+        elements
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: the processor has AVX2, by the file's invariant.
+        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        // SAFETY: the processor has AVX2, by the file's invariant.
+        unsafe {
+            let ones_in_nibble = _mm256_broadcastsi128_si256(_mm_setr_epi8(
+                0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4,
+            ));
+            let nibble = Self::splat(0x0f0f_0f0f);
+            let low = self & nibble;
+            let high = Self(_mm256_srli_epi32::<4>(self.0)) & nibble;
+            Self(_mm256_shuffle_epi8(ones_in_nibble, low.0))
+                .add(Self(_mm256_shuffle_epi8(ones_in_nibble, high.0)))
+        }
+    }
+
+    #[inline(always)]
+    fn widen(self) -> Self {
+        // SAFETY: the processor has AVX2, by the file's invariant.
+        unsafe {
+            let pairs = _mm256_maddubs_epi16(self.0, _mm256_set1_epi8(1));
+            Self(_mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+        }
+    }
+}

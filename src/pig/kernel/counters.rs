@@ -1,0 +1,76 @@
+//! Counts the turns that end, chunk by chunk.
+
+use super::step::Step;
+use super::vector::{Elements, Vector, gate};
+use crate::{Hold, Tally};
+
+#[derive(Clone, Copy)]
+pub(super) struct Counters<V> {
+    ended: V,
+    /// Turns that held with an overshoot of: anything; 1, 3 or 5; 2 or 3;
+    /// 4 or 5; 3; 5. These take fewer gates than the six scores themselves.
+    held: [V; 6],
+}
+
+impl<V: Vector> Counters<V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { ended: V::splat(0), held: [V::splat(0); 6] }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_ended(&mut self, ended: V) {
+        self.ended = self.ended.add(ended.count_ones());
+    }
+
+    #[inline(always)]
+    pub(super) fn count_held(&mut self, step: Step<V>) {
+        let Step { held, overshoot: [o0, o1, o2], .. } = step;
+        let masks = [
+            held,
+            held & o0,
+            held & o1,
+            held & o2,
+            gate!(o1, held, o0 => held & o0 & o1),
+            gate!(o2, held, o0 => held & o0 & o2),
+        ];
+        for (counter, mask) in self.held.iter_mut().zip(masks) {
+            *counter = counter.add(mask.count_ones());
+        }
+    }
+
+    /// Adds counters that are still as `count_ended` and `count_held` left
+    /// them. Only such sums may be read.
+    #[inline(always)]
+    pub(super) fn absorb(&mut self, narrow: Self) {
+        self.ended = self.ended.add(narrow.ended.widen());
+        for (counter, more) in self.held.iter_mut().zip(narrow.held) {
+            *counter = counter.add(more.widen());
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn ended(&self) -> Elements {
+        self.ended.store()
+    }
+
+    /// The scores of the first `chunks` elements together.
+    #[inline(always)]
+    pub(super) fn tally(&self, hold: Hold, chunks: usize) -> Tally {
+        let mut sums = [0; 6];
+        for (sum, counter) in sums.iter_mut().zip(self.held) {
+            *sum = total(&counter.store()[..chunks]);
+        }
+        let [held, odd, two_or_three, four_or_five, three, five] = sums;
+        let pigs = total(&self.ended()[..chunks]) - held;
+        let one = odd - three - five;
+        let (two, four) = (two_or_three - three, four_or_five - five);
+        let zero = held - odd - two - four;
+        let counts = [pigs, zero, one, two, three, four, five];
+        Tally::from_counts(hold.scores().into_iter().zip(counts))
+    }
+}
+
+fn total(elements: &[u32]) -> u64 {
+    elements.iter().copied().map(u64::from).sum()
+}

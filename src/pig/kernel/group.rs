@@ -1,0 +1,154 @@
+//! Plays a group of chunks, one per vector element, from start to end.
+
+use std::array;
+
+use super::LANES;
+use super::counters::Counters;
+use super::step::{AnyHold, HoldTwenty, Totals, select};
+use super::vector::{Elements, Seeds, Vector};
+use crate::engine::Chunk;
+use crate::{Hold, Tally};
+
+#[inline(always)]
+pub(super) fn play<V: Vector>(hold: Hold, chunks: &[Chunk]) -> Tally {
+    let group = Group::<V>::new(chunks);
+    // The first constant is the window: at most ⌈hold/6⌉, the fewest steps in
+    // which a turn can hold.
+    let counters = match hold.get() {
+        20 => group.play::<4>(HoldTwenty::new()),
+        ..=8 => group.play::<1>(AnyHold::<V, 3>::new(hold)),
+        9..=18 => group.play::<2>(AnyHold::<V, 5>::new(hold)),
+        19..=32 => group.play::<4>(AnyHold::<V, 5>::new(hold)),
+        33..=128 => group.play::<4>(AnyHold::<V, 7>::new(hold)),
+        _ => group.play::<4>(AnyHold::<V, 10>::new(hold)),
+    };
+    counters.tally(hold, chunks.len())
+}
+
+/// See [`Backend::draw`](super::Backend::draw).
+#[inline(always)]
+pub(super) fn draw<V: Vector>(steps: u32, chunks: &[Chunk]) -> u32 {
+    let mut generator = Group::<V>::new(chunks).generator;
+    let mut all = V::splat(0);
+    for _ in 0..steps {
+        let [w0, w1, w2] = V::draw(&mut generator);
+        all = all ^ w0 ^ w1 ^ w2;
+    }
+    all.store()[..chunks.len()].iter().fold(0, |all, one| all ^ one)
+}
+
+struct Group<V: Vector> {
+    generator: V::Generator,
+    turns: Elements,
+    counters: Counters<V>,
+}
+
+impl<V: Vector> Group<V> {
+    /// Elements without a chunk repeat the first, and are never read.
+    #[inline(always)]
+    fn new(chunks: &[Chunk]) -> Self {
+        let chunks: Elements<&Chunk> =
+            array::from_fn(|i| chunks.get(i).unwrap_or(&chunks[0]));
+        Self {
+            generator: V::generator(&Seeds::new(
+                chunks.map(|chunk| &chunk.rng),
+            )),
+            turns: chunks.map(|chunk| chunk.turns),
+            counters: Counters::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn play<const WINDOW: u32>(
+        mut self,
+        mut totals: impl Totals<V>,
+    ) -> Counters<V> {
+        loop {
+            // At most 32 turns end per step, so for this long every lane is
+            // sure of a next turn and nothing needs checking.
+            let to_start = self.turns_to_start();
+            let fewest =
+                to_start[..V::WIDTH].iter().fold(u32::MAX, |a, &b| a.min(b));
+            let mut windows = fewest / LANES / WINDOW;
+            if windows == 0 {
+                self.finish(totals, to_start);
+                return self.counters;
+            }
+            while windows > 0 {
+                let now = windows.min(V::COUNTS_BEFORE_WIDEN / WINDOW);
+                self.play_windows::<WINDOW>(&mut totals, now);
+                windows -= now;
+            }
+        }
+    }
+
+    /// Holds as long as no lane has gone idle.
+    #[inline(always)]
+    fn turns_to_start(&self) -> Elements {
+        let ended = self.counters.ended();
+        array::from_fn(|i| self.turns[i].saturating_sub(LANES + ended[i]))
+    }
+
+    /// The hot loop. No lane holds twice within a window, so the holds of its
+    /// steps are laid over each other and counted once.
+    #[inline(always)]
+    fn play_windows<const WINDOW: u32>(
+        &mut self,
+        totals: &mut impl Totals<V>,
+        windows: u32,
+    ) {
+        let mut counters = Counters::new();
+        for _ in 0..windows {
+            let mut window = totals.step(V::draw(&mut self.generator));
+            counters.count_ended(window.ended);
+            for _ in 1..WINDOW {
+                let step = totals.step(V::draw(&mut self.generator));
+                counters.count_ended(step.ended);
+                window.held = window.held | step.held;
+                for (bit, new) in
+                    window.overshoot.iter_mut().zip(step.overshoot)
+                {
+                    *bit = select(step.held, new, *bit);
+                }
+            }
+            counters.count_held(window);
+        }
+        self.counters.absorb(counters);
+    }
+
+    /// Plays the last few hundred steps, in which lanes go idle. An idle
+    /// lane's bits are cleared, so it rolls zeros and does nothing.
+    #[inline(always)]
+    fn finish(&mut self, mut totals: impl Totals<V>, mut to_start: Elements) {
+        let mut busy =
+            self.turns.map(|turns| u32::MAX >> LANES.saturating_sub(turns));
+        while busy[..V::WIDTH].iter().any(|&lanes| lanes != 0) {
+            let mask = V::load(&busy);
+            let [w0, w1, w2] = V::draw(&mut self.generator);
+            let step = totals.step([w0 & mask, w1 & mask, w2 & mask]);
+            let mut counters = Counters::new();
+            counters.count_ended(step.ended);
+            counters.count_held(step);
+            self.counters.absorb(counters);
+
+            let ended = step.ended.store();
+            for i in 0..V::WIDTH {
+                busy[i] &= !restart(ended[i], &mut to_start[i]);
+            }
+        }
+    }
+}
+
+/// Gives new turns to the `ended` lanes, lowest first, and returns the lanes
+/// for which none was left.
+#[inline(always)]
+fn restart(mut ended: u32, to_start: &mut u32) -> u32 {
+    if let Some(left) = to_start.checked_sub(ended.count_ones()) {
+        *to_start = left;
+        return 0;
+    }
+    for _ in 0..std::mem::take(to_start) {
+        ended &= ended - 1;
+    }
+    ended
+}

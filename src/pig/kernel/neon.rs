@@ -1,0 +1,144 @@
+//! Four chunks in a 128-bit register.
+//!
+//! The safety of this file rests on one invariant: its types are private, and
+//! are used only under the entry points of a [`Neon`], which only [`detect`]
+//! hands out.
+#![allow(unsafe_code)]
+
+use std::arch::aarch64::*;
+
+use super::vector::{
+    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, bit_operators,
+};
+use super::{Backend, group};
+use crate::engine::Chunk;
+use crate::{Hold, Tally};
+
+pub(super) fn detect() -> Option<&'static dyn Backend> {
+    std::arch::is_aarch64_feature_detected!("neon").then_some(&Neon)
+}
+
+struct Neon;
+
+impl Backend for Neon {
+    fn width(&self) -> usize {
+        Quad::WIDTH
+    }
+
+    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
+        // SAFETY: `detect` has found NEON.
+        unsafe { play(hold, chunks) }
+    }
+
+    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
+        // SAFETY: `detect` has found NEON.
+        unsafe { draw(steps, chunks) }
+    }
+}
+
+#[target_feature(enable = "neon")]
+fn play(hold: Hold, chunks: &[Chunk]) -> Tally {
+    group::play::<Quad>(hold, chunks)
+}
+
+#[target_feature(enable = "neon")]
+fn draw(steps: u32, chunks: &[Chunk]) -> u32 {
+    group::draw::<Quad>(steps, chunks)
+}
+
+#[derive(Clone, Copy)]
+struct Quad(uint32x4_t);
+
+bit_operators!(Quad, vandq_u32, vorrq_u32, veorq_u32);
+
+/// NEON has no 64-bit multiplication, so the states are kept in halves.
+struct Generator {
+    low: uint32x4_t,
+    high: uint32x4_t,
+    increments: uint64x2x2_t,
+}
+
+impl Generator {
+    #[inline(always)]
+    fn next(&mut self) -> Quad {
+        const FACTOR_LOW: u32 = PCG_MULTIPLIER as u32;
+        const FACTOR_HIGH: u32 = (PCG_MULTIPLIER >> 32) as u32;
+
+        let Self { low, high, increments } = *self;
+        // SAFETY: the processor has NEON, by the file's invariant.
+        unsafe {
+            let first =
+                vmlal_n_u32(increments.0, vget_low_u32(low), FACTOR_LOW);
+            let second = vmlal_high_n_u32(increments.1, low, FACTOR_LOW);
+            let carry =
+                vshrn_high_n_u64::<32>(vshrn_n_u64::<32>(first), second);
+            let cross =
+                vmlaq_n_u32(vmulq_n_u32(low, FACTOR_HIGH), high, FACTOR_LOW);
+            self.low = vmovn_high_u64(vmovn_u64(first), second);
+            self.high = vaddq_u32(carry, cross);
+
+            let middle = vsriq_n_u32::<27>(vshlq_n_u32::<5>(high), low);
+            let mixed = veorq_u32(middle, vshrq_n_u32::<13>(high));
+            // A negative count shifts to the right.
+            let right =
+                vnegq_s32(vreinterpretq_s32_u32(vshrq_n_u32::<27>(high)));
+            let left = vaddq_s32(right, vdupq_n_s32(32));
+            Quad(vshlq_u32(mixed, right)) | Quad(vshlq_u32(mixed, left))
+        }
+    }
+}
+
+impl Vector for Quad {
+    const WIDTH: usize = 4;
+
+    type Generator = Generator;
+
+    #[inline(always)]
+    fn generator(seeds: &Seeds) -> Generator {
+        Generator {
+            low: Self::load(&seeds.states.map(|state| state as u32)).0,
+            high: Self::load(&seeds.states.map(|state| (state >> 32) as u32)).0,
+            // SAFETY: the processor has NEON, and there are over 4 increments.
+            increments: unsafe { vld1q_u64_x2(seeds.increments.as_ptr()) },
+        }
+    }
+
+    #[inline(always)]
+    fn draw(generator: &mut Generator) -> [Self; 3] {
+        [generator.next(), generator.next(), generator.next()]
+    }
+
+    #[inline(always)]
+    fn load(elements: &Elements) -> Self {
+        // SAFETY: the processor has NEON, and there are over 4 elements.
+        Self(unsafe { vld1q_u32(elements.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn store(self) -> Elements {
+        let mut elements = [0; MAX_WIDTH];
+        // SAFETY: the processor has NEON, and there are over 4 elements.
+        unsafe { vst1q_u32(elements.as_mut_ptr(), self.0) };
+        elements
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: the processor has NEON, by the file's invariant.
+        Self(unsafe { vaddq_u32(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        // SAFETY: the processor has NEON, by the file's invariant.
+        Self(unsafe {
+            vreinterpretq_u32_u8(vcntq_u8(vreinterpretq_u8_u32(self.0)))
+        })
+    }
+
+    #[inline(always)]
+    fn widen(self) -> Self {
+        // SAFETY: the processor has NEON, by the file's invariant.
+        Self(unsafe { vpaddlq_u16(vpaddlq_u8(vreinterpretq_u8_u32(self.0))) })
+    }
+}

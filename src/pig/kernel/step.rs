@@ -1,0 +1,130 @@
+//! One step of every lane at once: rules 4 and 5 of docs/stream.md as a
+//! circuit.
+//!
+//! Totals are bit-sliced: vector j holds bit j of every lane's total. A turn
+//! starts at 2^P − hold, so the carry out of P bits means "hold", and the low
+//! three bits are then the score less the hold value.
+
+use super::vector::{Vector, gate};
+use crate::Hold;
+
+/// What happened in a step, as masks of lanes.
+#[derive(Clone, Copy)]
+pub(super) struct Step<V> {
+    /// The turn ended, either way.
+    pub(super) ended: V,
+    /// The turn reached the hold value.
+    pub(super) held: V,
+    /// Where it held: the bits of the score less the hold value, 0 to 5.
+    pub(super) overshoot: [V; 3],
+}
+
+/// The running totals of all lanes.
+pub(super) trait Totals<V> {
+    /// Rolls each lane's die. A lane that ends starts anew in the next step.
+    fn step(&mut self, words: [V; 3]) -> Step<V>;
+}
+
+/// Adds each lane's die to three bits, and returns the sum and the carry.
+/// The values 0, 1 and 7 add nothing.
+///
+/// Each bit of `total` is used once, so that its reset fuses into that gate.
+#[inline(always)]
+fn add_die<V: Vector>(total: [V; 3], [w0, w1, w2]: [V; 3]) -> ([V; 3], V) {
+    let odd = gate!(w0, w1, w2 => w0 & (w1 ^ w2));
+    let sum0 = total[0] ^ odd;
+
+    // Half the die plus that bit's carry is at most 3: two bits, k0 and k1.
+    let two = gate!(w0, w1, w2 => w1 & !(w0 & w2));
+    let k0 = gate!(two, odd, sum0 => two ^ (odd & !sum0));
+    let k1 = gate!(w2, w1, k0 => w2 ^ (w1 & !k0));
+    let sum1 = total[1] ^ k0;
+
+    let flip = gate!(k1, k0, sum1 => k1 ^ (k0 & !sum1));
+    let sum2 = total[2] ^ flip;
+    let carry = gate!(flip, sum2, k1 => (flip & !sum2) | (k1 & !flip));
+    ([sum0, sum1, sum2], carry)
+}
+
+#[inline(always)]
+fn pigs<V: Vector>([w0, w1, w2]: [V; 3]) -> V {
+    gate!(w0, w1, w2 => w0 & !(w1 | w2))
+}
+
+#[inline(always)]
+pub(super) fn select<V: Vector>(mask: V, yes: V, no: V) -> V {
+    gate!(no, mask, yes => no ^ (mask & (no ^ yes)))
+}
+
+/// Totals for any hold value up to 2^P, where P is at least 3.
+pub(super) struct AnyHold<V, const P: usize> {
+    start: [V; P],
+    bits: [V; P],
+}
+
+impl<V: Vector, const P: usize> AnyHold<V, P> {
+    #[inline(always)]
+    pub(super) fn new(hold: Hold) -> Self {
+        let first_total = (1 << P) - hold.get();
+        let mut start = [V::splat(0); P];
+        for (j, bit) in start.iter_mut().enumerate() {
+            *bit = V::splat(((first_total >> j) & 1).wrapping_neg());
+        }
+        Self { start, bits: start }
+    }
+}
+
+impl<V: Vector, const P: usize> Totals<V> for AnyHold<V, P> {
+    #[inline(always)]
+    fn step(&mut self, words: [V; 3]) -> Step<V> {
+        let bits = &mut self.bits;
+        let (low, mut carry) = add_die([bits[0], bits[1], bits[2]], words);
+        [bits[0], bits[1], bits[2]] = low;
+        for bit in &mut bits[3..] {
+            (*bit, carry) = (*bit ^ carry, *bit & carry);
+        }
+        let ended = carry | pigs(words);
+        for (bit, &start) in bits.iter_mut().zip(&self.start) {
+            *bit = select(ended, start, *bit);
+        }
+        Step { ended, held: carry, overshoot: low }
+    }
+}
+
+/// Totals for hold 20, where knowing the start saves a third of the gates:
+/// three bits start at 4, and their third carry is the hold.
+pub(super) struct HoldTwenty<V> {
+    /// Not yet reset in the lanes that have just `ended`.
+    low: [V; 3],
+    ended: V,
+    /// The turn has carried at least once.
+    carried: V,
+    /// It has carried an even number of times.
+    even: V,
+}
+
+impl<V: Vector> HoldTwenty<V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        let (none, all) = (V::splat(0), V::splat(!0));
+        Self { low: [none; 3], ended: all, carried: none, even: all }
+    }
+}
+
+impl<V: Vector> Totals<V> for HoldTwenty<V> {
+    #[inline(always)]
+    fn step(&mut self, words: [V; 3]) -> Step<V> {
+        let Self { low, ended, carried, even } = *self;
+        let total = [low[0] & !ended, low[1] & !ended, low[2] | ended];
+        let (low, carry) = add_die(total, words);
+        let held = gate!(carry, carried, even => carry & (carried & even));
+        let ended = held | pigs(words);
+        *self = Self {
+            low,
+            ended,
+            carried: gate!(carried, carry, ended => (carried | carry) & !ended),
+            even: gate!(even, carry, ended => (even ^ carry) | ended),
+        };
+        Step { ended, held, overshoot: low }
+    }
+}

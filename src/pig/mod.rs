@@ -1,0 +1,20 @@
+//! A turn of Pig: its rules, its exact distribution, and two ways to simulate
+//! it.
+
+mod batch;
+mod exact;
+mod graded;
+pub(crate) mod kernel;
+mod reference;
+mod rules;
+
+pub use batch::Batch;
+pub use exact::{Exact, Fraction};
+pub use graded::GradedTable;
+#[cfg(feature = "cli")]
+pub(crate) use graded::HEADER;
+pub use kernel::Kernel;
+pub use reference::Reference;
+#[cfg(feature = "cli")]
+pub(crate) use reference::{die, play_turns};
+pub use rules::{Hold, play_turn};

@@ -1,0 +1,135 @@
+//! The assignment's simulation: `srand(seed)` once, then `rand() % 6 + 1` for
+//! each die.
+
+use std::ops::ControlFlow;
+
+use crate::engine::{DEFAULT_SEED, Pace, Turns, keep_going};
+use crate::{CRand, Error, Hold, Libc, Progress, Tally};
+
+/// The assignment's die.
+#[inline]
+pub(crate) fn die(rand: u32) -> u32 {
+    rand % 6 + 1
+}
+
+/// The course assignment's simulation, on a C library's `rand()`.
+///
+/// ```
+/// use pigsim::Reference;
+///
+/// // With seed 1000 on glibc, the first turn scores 21.
+/// assert_eq!(Reference::new(1).run()?.count(21), 1);
+/// # Ok::<(), pigsim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Reference {
+    turns: u64,
+    seed: u32,
+    hold: Hold,
+    libc: Libc,
+}
+
+impl Reference {
+    /// Plans 1 to 10¹⁸ turns, with seed 1000, hold 20 and glibc.
+    pub fn new(turns: u64) -> Self {
+        let hold = Hold::default();
+        Self { turns, seed: DEFAULT_SEED, hold, libc: Libc::Glibc }
+    }
+
+    /// Sets the argument of `srand`.
+    pub fn seed(self, seed: u32) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the hold value.
+    pub fn hold(self, hold: Hold) -> Self {
+        Self { hold, ..self }
+    }
+
+    /// Sets whose `rand()` rolls the dice.
+    pub fn libc(self, libc: Libc) -> Self {
+        Self { libc, ..self }
+    }
+
+    /// Plays every turn, on this thread.
+    ///
+    /// # Errors
+    ///
+    /// If the number of turns is out of range.
+    pub fn run(&self) -> Result<Tally, Error> {
+        self.run_with(keep_going)
+    }
+
+    /// Like [`run`](Self::run), but tells `watch` of the [`Progress`], and
+    /// stops early if it breaks. The result then equals a whole run of
+    /// [`Tally::total`] turns.
+    pub fn run_with(
+        &self,
+        mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+    ) -> Result<Tally, Error> {
+        const TURNS_BETWEEN_LOOKS: u64 = 1 << 20;
+
+        let target = Turns::new(self.turns)?.get();
+        let mut rand = CRand::new(self.libc, self.seed);
+        let mut tally = Tally::default();
+        let mut pace = Pace::default();
+        while tally.total() < target {
+            let turns = TURNS_BETWEEN_LOOKS.min(target - tally.total());
+            tally.absorb(&play_turns(turns, self.hold, &mut rand, die));
+            if pace.is_due()
+                && watch(Progress { tally: &tally, target }).is_break()
+            {
+                break;
+            }
+        }
+        let _ = watch(Progress { tally: &tally, target });
+        Ok(tally)
+    }
+}
+
+/// Does what calling [`play_turn`](crate::play_turn) `turns` times does.
+///
+/// A processor cannot predict when a turn ends, and each wrong guess costs
+/// more than a whole turn. So this loop goes over dice instead of turns and
+/// treats all alike: add the die, note the total, and go back to 0 if the turn
+/// is over.
+pub(crate) fn play_turns(
+    turns: u64,
+    hold: Hold,
+    rand: &mut CRand,
+    die: impl Fn(u32) -> u32,
+) -> Tally {
+    /// A 1 is worth so much that it ends any turn, above every real score.
+    const PIG: usize = 1024;
+    const WORTH: [usize; 7] = [0, PIG, 2, 3, 4, 5, 6];
+    /// The seven rows are counted side by side in one `u64`.
+    const ROW_BITS: usize = 9;
+    const ROW_MAX: u64 = (1 << ROW_BITS) - 1;
+
+    let goal = hold.get() as usize;
+    let mut mark_for_total = [0u64; 2 * PIG];
+    mark_for_total[PIG..].fill(1);
+    for row in 1..7 {
+        mark_for_total[goal + row - 1] = 1 << (ROW_BITS * row);
+    }
+
+    let mut counts = [0; 7];
+    let mut total = 0;
+    let mut left = turns;
+    while left > 0 {
+        let mut marks = 0;
+        // A die ends one turn at most, so this many cannot go too far.
+        rand.for_each(left.min(ROW_MAX) as usize, |value| {
+            total += WORTH[die(value) as usize];
+            marks += mark_for_total[total % (2 * PIG)];
+            total = std::hint::select_unpredictable(total < goal, total, 0);
+        });
+        for (row, count) in counts.iter_mut().enumerate() {
+            let ended = (marks >> (ROW_BITS * row)) & ROW_MAX;
+            *count += ended;
+            left -= ended;
+        }
+    }
+    Tally::from_counts(hold.scores().into_iter().zip(counts))
+}

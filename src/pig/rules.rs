@@ -1,0 +1,79 @@
+//! The rules of a turn.
+
+use std::fmt;
+
+use crate::Error;
+
+/// Plays one turn with dice from `roll`, and returns its score.
+///
+/// A 1 (a "pig") scores nothing. Any other die adds to the total, which is
+/// the score once it reaches the hold value. `roll` must return 1 to 6.
+///
+/// ```
+/// use pigsim::{Hold, play_turn};
+///
+/// let mut dice = [2, 5, 6, 2, 4, 3].into_iter();
+/// assert_eq!(play_turn(Hold::default(), || dice.next().unwrap()), 22);
+/// ```
+#[inline]
+pub fn play_turn(hold: Hold, mut roll: impl FnMut() -> u32) -> u32 {
+    let mut total = 0;
+    while total < hold.get() {
+        match roll() {
+            1 => return 0,
+            die => total += die,
+        }
+    }
+    total
+}
+
+/// The total at which a player stops rolling: 1 to 1000. The default is 20.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Hold(u32);
+
+impl Hold {
+    pub(crate) const MAX: Self = Self(1000);
+
+    /// Checks a hold value.
+    ///
+    /// # Errors
+    ///
+    /// Unless `value` is from 1 to 1000.
+    pub fn new(value: u32) -> Result<Self, Error> {
+        if (1..=Self::MAX.0).contains(&value) {
+            Ok(Self(value))
+        } else {
+            Err(Error::HoldOutOfRange(value))
+        }
+    }
+
+    /// The hold value as a number.
+    pub const fn get(self) -> u32 {
+        self.0
+    }
+
+    /// The rows of a table: 0, then the hold value and the five scores above.
+    pub fn scores(self) -> [u32; 7] {
+        let hold = self.0;
+        [0, hold, hold + 1, hold + 2, hold + 3, hold + 4, hold + 5]
+    }
+
+    /// The hold value of a player who rolls again on exactly this total. It
+    /// may lie one past the limit, which only the batch kernels rely on.
+    #[cfg(feature = "cli")]
+    pub(crate) fn one_higher(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl Default for Hold {
+    fn default() -> Self {
+        Self(20)
+    }
+}
+
+impl fmt::Display for Hold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

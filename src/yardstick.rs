@@ -1,0 +1,59 @@
+//! What the benchmarks measure the turn loop against. Not part of the API.
+
+use std::hint::black_box;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::engine::{CHUNK_TURNS, Chunk, Stream, Turns, drive, keep_going};
+use crate::{Error, Exact, Hold, Kernel, Tally, play_turn};
+
+/// The loop that a Rust programmer would write first: `Pcg32`,
+/// `random_range`, one turn at a time. Returns the count of each score.
+pub fn idiomatic(turns: u64, seed: u64) -> [u64; 26] {
+    let mut rng = Pcg32::seed_from_u64(seed);
+    let mut counts = [0; 26];
+    for _ in 0..turns {
+        let score = play_turn(Hold::default(), || rng.random_range(1..=6));
+        counts[score as usize] += 1;
+    }
+    counts
+}
+
+/// The mean number of dice in a turn. Each die is a 1 with probability 1/6,
+/// and a turn has one 1 or none, so this is six times the chance of a pig.
+pub fn dice_per_turn(hold: Hold) -> f64 {
+    6.0 * Exact::new(hold).probability(0).to_f64()
+}
+
+/// Draws, with the widest vector PCG32, the random bits that `turns` turns at
+/// hold 20 take on average, and plays nothing.
+pub fn generator_limit(turns: u64) -> Result<Tally, Error> {
+    // A step gives 32 lanes a value each, and 6 values in 8 are dice.
+    let steps_per_turn = dice_per_turn(Hold::default()) / 24.0;
+    let backend = Kernel::fastest().load()?;
+    drive_without_playing(turns, |chunks| {
+        let steps = f64::from(chunks[0].turns) * steps_per_turn;
+        black_box(backend.draw(steps as u32, chunks));
+    })
+}
+
+/// Does all the driver's work for `chunks` chunks, and none of the kernel's.
+pub fn driver_alone(chunks: u64) -> Result<Tally, Error> {
+    drive_without_playing(chunks * CHUNK_TURNS, |chunks| {
+        black_box(chunks);
+    })
+}
+
+fn drive_without_playing(
+    turns: u64,
+    instead: impl Fn(&[Chunk]) + Sync,
+) -> Result<Tally, Error> {
+    let stream = Stream { seed: 0, turns: Turns::new(turns)? };
+    let play = |chunks: &[Chunk]| {
+        instead(chunks);
+        Ok(Tally::from_counts(Hold::default().scores().map(|score| (score, 1))))
+    };
+    let width = Kernel::fastest().load()?.width();
+    drive(stream, stream.turns.chunks(), width, play, keep_going)
+}

@@ -1,0 +1,60 @@
+use std::ops::ControlFlow::Break;
+
+use pigsim::{Dice, Error, Trials};
+use rand::{Rng, SeedableRng};
+use rand_pcg::{Pcg32, Pcg64Dxsm};
+
+use crate::on_threads;
+
+fn two_dice(dice: &mut Dice) -> u32 {
+    dice.roll(6) + dice.roll(6)
+}
+
+/// Pins the dice for ever, by the definition in docs/stream.md.
+#[test]
+fn dice_follow_the_documented_stream_on_any_number_of_threads() {
+    // A quarter of all draws are rejected for a die this large.
+    const SIDES: u32 = 3 << 30;
+    let mut expected = [0; 7];
+    let mut seeder = Pcg64Dxsm::seed_from_u64(7);
+    for trials in [1 << 20, 1 << 20, 5] {
+        let mut rng = Pcg32::new(seeder.next_u64(), seeder.next_u64());
+        let products = std::iter::repeat_with(|| {
+            u64::from(rng.next_u32()) * u64::from(SIDES)
+        });
+        let fair = |x: &u64| x % (1 << 32) >= (1 << 32) % u64::from(SIDES);
+        for product in products.filter(fair).take(trials) {
+            expected[((product >> 32) + 1) as usize % 7] += 1;
+        }
+    }
+    for threads in [1, 2, 5] {
+        let trials = Trials::new((2 << 20) + 5).seed(7);
+        let tally =
+            on_threads(threads, || trials.run(|dice| dice.roll(SIDES) % 7));
+        assert!(tally.unwrap().iter().eq((0..).zip(expected)));
+    }
+}
+
+#[test]
+fn a_stopped_run_equals_a_whole_run_of_its_length() {
+    let endless = Trials::new(10u64.pow(18));
+    let tally = endless.run_with(two_dice, |_| Break(())).unwrap();
+    assert_eq!(Trials::new(tally.total()).run(two_dice), Ok(tally));
+}
+
+#[test]
+fn a_bad_trial_ends_even_an_endless_run_with_an_error() {
+    let endless = Trials::new(10u64.pow(18));
+    assert_eq!(endless.run(|_| 4096), Err(Error::OutcomeOutOfRange(4096)));
+    assert_eq!(endless.run(|dice| dice.roll(0)), Err(Error::DieWithoutSides));
+    assert_eq!(Trials::new(3).run(|_| 4095).unwrap().count(4095), 3);
+}
+
+#[test]
+#[should_panic(expected = "the trial's own panic")]
+fn a_panic_in_a_trial_reaches_the_caller() {
+    let _ = Trials::new(10u64.pow(18)).run(|dice| {
+        assert!(dice.roll(3_000_000) > 1, "the trial's own panic");
+        0
+    });
+}

@@ -1,0 +1,21 @@
+//! Shared by the library's and the program's tests.
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The rows of a table of known answers in `tests/fixtures`.
+pub fn known_answers(name: &str) -> Vec<Vec<String>> {
+    let path =
+        format!("{}/tests/fixtures/{name}.tsv", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    let rows = text.lines().filter(|line| !line.starts_with('#'));
+    let rows: Vec<Vec<_>> =
+        rows.map(|row| row.split('\t').map(String::from).collect()).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+/// Property tests try the same cases in every run.
+pub fn seeded(cases: u32) -> Config {
+    let rng_seed = RngSeed::Fixed(1000);
+    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
+}
