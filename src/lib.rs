@@ -29,6 +29,21 @@
 //! feature only builds the `pigsim` program; turn it off with
 //! `default-features = false`.
 
+// What only the program needs.
+#[cfg(feature = "cli")]
+mod atomic_file;
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod store;
+#[cfg(feature = "cli")]
+mod text;
+
 mod crand;
 mod engine;
 mod error;
@@ -45,3 +60,9 @@ pub use pig::{
     Batch, Exact, Fraction, GradedTable, Hold, Kernel, Reference, play_turn,
 };
 pub use stats::{Confidence, Estimate, Fit};
+
+#[cfg(test)]
+#[path = "../tests/support/seeded.rs"]
+mod seeded;
+#[cfg(test)]
+use seeded::seeded;

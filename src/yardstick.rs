@@ -20,10 +20,9 @@ pub fn idiomatic(turns: u64, seed: u64) -> [u64; 26] {
     counts
 }
 
-/// The mean number of dice in a turn. Each die is a 1 with probability 1/6,
-/// and a turn has one 1 or none, so this is six times the chance of a pig.
+/// The mean number of dice in a turn.
 pub fn dice_per_turn(hold: Hold) -> f64 {
-    6.0 * Exact::new(hold).probability(0).to_f64()
+    Exact::new(hold).dice_per_turn()
 }
 
 /// Draws, with the widest vector PCG32, the random bits that `turns` turns at

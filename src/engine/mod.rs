@@ -9,6 +9,8 @@ mod trials;
 pub(crate) use driver::drive;
 pub use progress::Progress;
 pub(crate) use progress::{Pace, keep_going};
+#[cfg(feature = "cli")]
+pub(crate) use stream::STREAM_VERSION;
 pub(crate) use stream::{CHUNK_TURNS, Chunk, Stream, Turns};
 pub use tally::Tally;
 pub use trials::{Dice, Trials};

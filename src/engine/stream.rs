@@ -8,6 +8,8 @@ use rand_pcg::{Pcg32, Pcg64Dxsm};
 
 use crate::Error;
 
+#[cfg(feature = "cli")]
+pub(crate) const STREAM_VERSION: u32 = 1;
 pub(crate) const CHUNK_TURNS: u64 = 1 << 20;
 
 /// The length of a run: 1 to 10¹⁸.

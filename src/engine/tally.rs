@@ -76,6 +76,15 @@ impl Tally {
         tally
     }
 
+    /// These counts less those of `part`, if it is a part of them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn without(&self, part: &Self) -> Option<Self> {
+        let fits = part.iter().all(|(outcome, n)| n <= self.count(outcome));
+        let rest =
+            self.iter().map(|(outcome, n)| (outcome, n - part.count(outcome)));
+        fits.then(|| Self::from_counts(rest))
+    }
+
     pub(crate) fn absorb(&mut self, other: &Self) {
         if self.counts.len() < other.counts.len() {
             self.counts.resize(other.counts.len(), 0);

@@ -95,6 +95,12 @@ impl Exact {
         }))
     }
 
+    /// Each die is a 1 with probability 1/6, and a turn has one 1 or none. So
+    /// the mean number of dice is six times the chance of a pig.
+    pub(crate) fn dice_per_turn(&self) -> f64 {
+        6.0 * self.probability(0).to_f64()
+    }
+
     pub(crate) fn chance(&self, score: u32) -> Chance {
         let of = self.probability(score);
         let against = Fraction(BigRational::one() - &of.0);

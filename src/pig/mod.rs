@@ -2,6 +2,8 @@
 //! it.
 
 mod batch;
+#[cfg(feature = "cli")]
+mod dialogue;
 mod exact;
 mod graded;
 pub(crate) mod kernel;
@@ -9,6 +11,8 @@ mod reference;
 mod rules;
 
 pub use batch::Batch;
+#[cfg(feature = "cli")]
+pub(crate) use dialogue::Edition;
 pub use exact::{Exact, Fraction};
 pub use graded::GradedTable;
 #[cfg(feature = "cli")]

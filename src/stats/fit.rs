@@ -5,6 +5,10 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 /// The smallest expected count for which the chi-square law is trusted.
 const MIN_EXPECTED: f64 = 5.0;
 
+/// Counts with a p-value below this are said not to fit.
+#[cfg(feature = "cli")]
+pub(crate) const REJECT_BELOW: f64 = 0.0001;
+
 /// A probability with its complement, since `1.0 - p` is 0 for a near
 /// certainty such as a pig at hold 1000.
 #[derive(Clone, Copy, Debug)]

@@ -4,11 +4,11 @@
 mod fit;
 mod interval;
 
-#[cfg(feature = "cli")]
-pub(crate) use fit::Cell;
 pub use fit::Fit;
-pub(crate) use fit::{Chance, chi_square};
 #[cfg(feature = "cli")]
-pub(crate) use interval::decimals_for;
+pub(crate) use fit::{Cell, REJECT_BELOW};
+pub(crate) use fit::{Chance, chi_square};
 pub use interval::{Confidence, Estimate};
+#[cfg(feature = "cli")]
+pub(crate) use interval::{decimals_for, turns_for_precision};
 pub(crate) use interval::{mean, proportion};

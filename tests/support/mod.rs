@@ -1,6 +1,8 @@
 //! Shared by the library's and the program's tests.
 
-use proptest::test_runner::{Config, RngSeed};
+mod seeded;
+
+pub use seeded::seeded;
 
 /// The rows of a table of known answers in `tests/fixtures`.
 pub fn known_answers(name: &str) -> Vec<Vec<String>> {
@@ -12,10 +14,4 @@ pub fn known_answers(name: &str) -> Vec<Vec<String>> {
         rows.map(|row| row.split('\t').map(String::from).collect()).collect();
     assert!(!rows.is_empty());
     rows
-}
-
-/// Property tests try the same cases in every run.
-pub fn seeded(cases: u32) -> Config {
-    let rng_seed = RngSeed::Fixed(1000);
-    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }

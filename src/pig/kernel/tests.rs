@@ -1,7 +1,6 @@
 //! Holds every kernel at hand equal to `replay`.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::vector::MAX_WIDTH;
 use super::*;
@@ -93,12 +92,7 @@ fn arm_chooses_neon() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 128,
-        rng_seed: RngSeed::Fixed(1000),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(128))]
 
     #[test]
     fn any_group_of_chunks(

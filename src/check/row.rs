@@ -1,0 +1,157 @@
+//! Finds the rows of a table in a text, however loosely they are written.
+
+use super::saving::is_shell_line;
+
+/// A table with more rows is read only this far.
+const MAX_ROWS: usize = 2000;
+/// A line with more text than this beside its two numbers is no row.
+const MAX_DECORATION: usize = 24;
+
+/// A line of the form `{before}{score}{between}{number}{after}`.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    pub(super) before: &'a str,
+    pub(super) score: u32,
+    pub(super) between: &'a str,
+    pub(super) number: &'a str,
+    pub(super) value: f64,
+    pub(super) after: &'a str,
+}
+
+impl<'a> Row<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (before, rest) =
+            line.split_at(line.find(|c: char| c.is_ascii_digit())?);
+        let label = before.trim_matches(|c: char| !c.is_alphabetic());
+        if !["", "score", "p"]
+            .iter()
+            .any(|word| label.eq_ignore_ascii_case(word))
+        {
+            return None;
+        }
+        let (score, rest) = rest.split_at(digits(rest));
+        let (between, rest) = rest.split_at(number_start(rest)?);
+        let (number, after) = rest.split_at(number_length(rest));
+        let is_short = |text: &str| text.trim().len() <= MAX_DECORATION;
+        let ends_well =
+            is_short(after) && !after.contains(|c: char| c.is_ascii_digit());
+        if matches!(between, "" | ".")
+            || !is_short(between)
+            || !(ends_well || is_shell_line(after))
+        {
+            return None;
+        }
+        let value = number.replace(',', ".").parse().ok()?;
+        Some(Self {
+            before,
+            score: score.parse().ok()?,
+            between,
+            number,
+            value,
+            after,
+        })
+    }
+}
+
+/// The length of the digits that `text` starts with.
+fn digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+fn number_start(text: &str) -> Option<usize> {
+    let mut start = text
+        .find(|c: char| c.is_ascii_digit())
+        .or_else(|| text.find("nan"))
+        .or_else(|| text.find("inf"))?;
+    for lead in ['.', '-'] {
+        if text[..start]
+            .strip_suffix(lead)
+            .is_some_and(|rest| rest.ends_with([' ', '\t']))
+        {
+            start -= 1;
+        }
+    }
+    Some(start)
+}
+
+fn number_length(text: &str) -> usize {
+    let mut end = usize::from(text.starts_with('-'));
+    if text[end..].starts_with(['n', 'i']) {
+        return end + "nan".len();
+    }
+    end += digits(&text[end..]);
+    for marks in [&[".", ","][..], &["e-", "e+", "E-", "E+"]] {
+        let rest = marks.iter().find_map(|mark| text[end..].strip_prefix(mark));
+        if let Some(rest) = rest.filter(|rest| digits(rest) > 0) {
+            end = text.len() - rest.len() + digits(rest);
+        }
+    }
+    end
+}
+
+/// A text, cut around the rows of its table.
+pub(super) struct Table<'a> {
+    pub(super) head: &'a str,
+    /// From the start of the first row to the end of the last row's number.
+    pub(super) body: &'a str,
+    pub(super) tail: &'a str,
+    pub(super) rows: Vec<Row<'a>>,
+}
+
+impl<'a> Table<'a> {
+    /// Of several tables, takes the last of those that look most like ours.
+    pub(super) fn find(text: &'a str) -> Option<Self> {
+        let (mut best, mut current) = (None::<Self>, None::<Self>);
+        let mut offset = 0;
+        for line in lines(text).chain(["end"]) {
+            if let Some(row) = Row::parse(line.trim_end_matches('\n')) {
+                let table = current.get_or_insert_with(|| Self {
+                    head: &text[..offset],
+                    body: "",
+                    tail: "",
+                    rows: Vec::new(),
+                });
+                if table.rows.len() < MAX_ROWS {
+                    let end = offset + line.trim_end_matches('\n').len()
+                        - row.after.len();
+                    (table.body, table.tail) =
+                        (&text[table.head.len()..end], &text[end..]);
+                    table.rows.push(row);
+                }
+            } else if line.contains(char::is_alphanumeric) {
+                best = [best, current.take()]
+                    .into_iter()
+                    .flatten()
+                    .max_by_key(Self::rank);
+            }
+            offset += line.len();
+        }
+        best.filter(|table| table.rank() > (false, 1))
+    }
+
+    fn rank(&self) -> (bool, usize) {
+        let last = self
+            .head
+            .lines()
+            .rfind(|line| line.contains(char::is_alphanumeric));
+        (last.is_some_and(is_header), self.rows.len().min(7))
+    }
+}
+
+fn is_header(line: &str) -> bool {
+    let start: String =
+        line.chars().take(200).collect::<String>().to_lowercase();
+    start.contains("score") || start.contains("prob")
+}
+
+/// The lines with their ends. A row that follows the header without a newline
+/// counts as a line of its own.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    const LAST_WORD: &str = "Probability";
+    text.split_inclusive('\n').flat_map(|line| {
+        let cut = line.find(LAST_WORD).map(|start| start + LAST_WORD.len());
+        let cut =
+            cut.filter(|&cut| Row::parse(line[cut..].trim_end()).is_some());
+        <[_; 2]>::from(line.split_at(cut.unwrap_or(line.len())))
+    })
+}

@@ -1,0 +1,81 @@
+//! Properties of the reader. The verdicts are tested on the real program.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::report::{CheckReport, ListFormat};
+use crate::{GradedTable, Reference};
+
+const PROMPT: &str = "Hold-at-20 turn simulations? ";
+
+fn reference() -> String {
+    let tally = Reference::new(100).run().unwrap();
+    format!("{PROMPT}\n\n{}", GradedTable::new(Hold::default(), &tally))
+}
+
+/// Checks `bytes`, and asserts that every report of it is safe to print.
+fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
+    let assignment = Assignment {
+        edition,
+        libc: Libc::Glibc,
+        seed: 1000,
+        hold: None,
+        turns: Turns::new(100).ok(),
+        newlines: Some(2),
+    };
+    let submission =
+        Submission::read("a\x1b\u{9b}".into(), bytes, &assignment).ok()?;
+    let report = CheckReport {
+        files: diagnose(vec![submission], &assignment, |_, _| ()),
+        errors: Vec::new(),
+    };
+    for format in [ListFormat::Table, ListFormat::Csv, ListFormat::Json] {
+        let mut out = Vec::new();
+        report.write(&mut out, format).unwrap();
+        let text = String::from_utf8(out).unwrap();
+        assert!(
+            !text.contains(|c: char| c.is_control() && c != '\n'),
+            "{text:?}"
+        );
+    }
+    Some(report.files[0].verdict)
+}
+
+fn pieces() -> impl Strategy<Value = String> {
+    const PIECES: &str = "\n|\n|\r|\t| |0|1|20|99999999999|.|,|-|e+|e-|%|?|:|$ |nan|inf|é|\
+        \u{feff}|\u{a0}|\u{85}|\x1b|\x1b[|\x1b]|\x1a|\0|Score|Probability|0.500000";
+    let piece = prop::sample::select(PIECES.split('|').collect::<Vec<_>>());
+    prop::collection::vec(piece, 0..4).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(2000))]
+
+    #[test]
+    fn any_bytes_get_a_verdict(bytes in prop::collection::vec(any::<u8>(), 0..300)) {
+        prop_assert!(verdict(&bytes, Edition::HoldAt20) >= Some(Verdict::NoTable));
+    }
+
+    #[test]
+    fn any_jumble_of_a_table_s_pieces_is_read_without_a_panic(
+        jumble in prop::collection::vec(pieces(), 0..40),
+        edition in prop::sample::select(&[Edition::HoldAt20, Edition::HoldAtN][..]),
+    ) {
+        prop_assert_ne!(verdict(jumble.concat().as_bytes(), edition), Some(Verdict::Identical));
+    }
+
+    #[test]
+    fn only_the_same_bytes_are_identical(
+        edits in prop::collection::vec((0..150usize, 0..3usize, pieces()), 0..3),
+    ) {
+        let mut bytes = reference().into_bytes();
+        for (start, removed, inserted) in edits {
+            let range = start.min(bytes.len())..(start + removed).min(bytes.len());
+            bytes.splice(range, inserted.into_bytes());
+        }
+        prop_assert_eq!(
+            verdict(&bytes, Edition::HoldAt20) == Some(Verdict::Identical),
+            bytes == reference().as_bytes()
+        );
+    }
+}

@@ -1,0 +1,121 @@
+//! The command line's grammar. Each subcommand's options are in its own file.
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use super::commands::{
+    batch, bench, check, exact, merge, reference, rps, sweep,
+};
+use super::{Status, output};
+use crate::text::{shorten, visible};
+
+/// Simulates turns of the dice game Pig
+///
+/// In a hold-at-20 turn you roll until a 1 (score 0) or a total of 20 or more.
+/// With no command, pigsim runs `reference`, the course assignment's dialogue.
+///
+/// Counts may be typed as 1000000, 1,000,000, 1e6, 10^6 or 1M. The exit status
+/// is 0 when done, 1 when `check` finds a difference, 2 after an error, and 128
+/// plus its number after a signal.
+#[derive(Parser)]
+#[command(
+    name = "pigsim",
+    version,
+    max_term_width = 80,
+    override_usage = "pigsim [COMMAND]",
+    after_help = "Examples:\n  echo 10000 | pigsim\n  pigsim batch 1e11"
+)]
+pub(super) enum Command {
+    /// Print the course assignment's table, on a C library's rand()
+    #[command(
+        after_help = "Examples:\n  echo 10000 | pigsim reference\n  pigsim reference 3 --libc msvc --trace"
+    )]
+    Reference(reference::Args),
+
+    /// Estimate the probabilities from many turns, on all cores
+    #[command(
+        after_help = "Examples:\n  pigsim batch 1e10 --plot scores.svg\n  pigsim batch --precision 1e-5 --save run.json"
+    )]
+    Batch(batch::Args),
+
+    /// Work out the exact probabilities, as fractions
+    #[command(after_help = "Example:\n  pigsim exact --hold 25")]
+    Exact(exact::Args),
+
+    /// Compare a range of hold values
+    #[command(
+        after_help = "Example:\n  pigsim sweep 1..40 1e7 --plot holds.svg"
+    )]
+    Sweep(sweep::Args),
+
+    /// Sum the run files of a run's shards
+    #[command(
+        after_help = "Example:\n  pigsim merge shard-*.json --save whole.json"
+    )]
+    Merge(merge::Args),
+
+    /// Explain how programs' outputs differ from the assignment's
+    #[command(
+        after_help = "Example:\n  echo 10000 | ./a.out | pigsim check - --turns 10000"
+    )]
+    Check(check::Args),
+
+    /// Measure the speed of every turn loop on this machine
+    #[command(after_help = "Example:\n  pigsim bench --format csv")]
+    Bench(bench::Args),
+
+    /// Run the Rock-Paper-Scissors assignment
+    #[command(subcommand, after_help = "Example:\n  pigsim rps play --seed 2")]
+    Rps(rps::Part),
+
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(pigsim completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+
+    /// Print the manual page
+    #[command(after_help = "Example:\n  pigsim man | man -l -")]
+    Man,
+}
+
+pub(super) fn grammar() -> clap::Command {
+    take_negative_values(Command::command())
+}
+
+/// Lets `-5` reach the parser that can say what is wrong with it.
+fn take_negative_values(command: clap::Command) -> clap::Command {
+    command.mut_subcommands(take_negative_values).mut_args(|arg| {
+        let takes_values = arg.get_action().takes_values();
+        arg.allow_negative_numbers(takes_values)
+    })
+}
+
+pub(super) fn parse(mut args: Vec<OsString>) -> Result<Command, clap::Error> {
+    let names_no_command = args.get(1).is_none_or(|first| {
+        let first = first.to_string_lossy();
+        first.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+')
+            && !["-h", "--help", "-V", "--version"].contains(&&*first)
+    });
+    if names_no_command {
+        args.insert(args.len().min(1), "reference".into());
+    }
+    Command::from_arg_matches(&grammar().try_get_matches_from(args)?)
+}
+
+/// Prints help, the version, or what is wrong with the arguments.
+pub(super) fn explain(message: &clap::Error) -> Result<Status> {
+    let text = message.render().to_string();
+    if !message.use_stderr() {
+        output::print(|out| out.write_all(text.as_bytes()))?;
+        return Ok(Status::Done);
+    }
+    for line in text.lines() {
+        output::note(shorten(&visible(line), 1000));
+    }
+    Ok(Status::Failed)
+}

@@ -1,0 +1,59 @@
+//! `pigsim merge`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::conclude;
+use crate::Confidence;
+use crate::cli::plot_file::PlotOption;
+use crate::cli::{Status, options, output};
+use crate::report::{Format, Summary};
+use crate::store::{RunFile, merge, read_run};
+use crate::text::visible_path;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Run files of one run, in any order
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Write the sum as a run file, which `batch` can finish or extend
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on even if shards are missing or unfinished
+    #[arg(long)]
+    partial: bool,
+    /// The level of the intervals
+    #[arg(long, value_name = "C", default_value = "0.95", value_parser = options::confidence)]
+    confidence: Confidence,
+    /// How to print the result
+    #[arg(long, value_name = "F", default_value = "table")]
+    format: Format,
+    #[command(flatten)]
+    plot: PlotOption,
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Status> {
+    let plot = args.plot.prepare(args.files.iter().chain(&args.save))?;
+    let read = |path: &PathBuf| {
+        let name = visible_path(path);
+        let run =
+            read_run(path).with_context(|| format!("cannot merge {name}"))?;
+        Ok((name, run))
+    };
+    let run = merge(&args.files.iter().map(read).collect::<Result<Vec<_>>>()?)?;
+    if !run.is_complete() {
+        let missing = run.missing();
+        ensure!(
+            args.partial,
+            "{missing}\nRun those, or pass --partial to merge what there is."
+        );
+        output::note(format!("The result is partial; {missing}"));
+    }
+    if let Some(path) = &args.save {
+        RunFile::supersede(path, &run)?;
+    }
+    let summary = Summary::of_batch(&run, args.confidence);
+    let printed = output::print(|out| summary.write(out, args.format));
+    Ok(conclude([printed, plot.write(|| summary.svg())], Status::Done))
+}

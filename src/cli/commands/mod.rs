@@ -1,0 +1,29 @@
+//! One file per subcommand: its options, and what it does.
+
+pub(super) mod batch;
+pub(super) mod bench;
+pub(super) mod check;
+pub(super) mod exact;
+pub(super) mod manual;
+pub(super) mod merge;
+pub(super) mod reference;
+pub(super) mod rps;
+pub(super) mod sweep;
+
+use anyhow::Result;
+
+use super::{Status, output};
+
+/// Ends a command whose last steps were all tried, so that the failure of one
+/// loses nothing of the others. Reports each failure.
+fn conclude(
+    steps: impl IntoIterator<Item = Result<()>>,
+    otherwise: Status,
+) -> Status {
+    let errors = steps.into_iter().filter_map(Result::err);
+    if errors.inspect(output::error).count() > 0 {
+        Status::Failed
+    } else {
+        otherwise
+    }
+}

@@ -1,0 +1,135 @@
+//! `pigsim rps`
+
+mod play;
+
+use std::io::Write;
+
+use anyhow::{Context, Result};
+
+use crate::Libc;
+use crate::cli::output::{self, Out};
+use crate::cli::prompt::{Answers, Extent};
+use crate::cli::{Status, options};
+use crate::rps::Sequence;
+use crate::text::count;
+
+// The course's own wording.
+const COUNT_PROMPT: &str =
+    "Enter the num of shapes in the sequence (1 to 20): ";
+const SEED_PROMPT: &str = "Enter the seed for random number generation: ";
+const OUT_OF_RANGE: &str = "Your input number is out of range.";
+
+#[derive(clap::Subcommand)]
+pub(in crate::cli) enum Part {
+    /// Print the system's sequence of shapes
+    #[command(
+        after_help = "Example:\n  pigsim rps sequence --count 20 --seed 6"
+    )]
+    Sequence {
+        /// The number of shapes, up to 10^6; replaces its prompt
+        #[arg(long, value_name = "N", value_parser = shapes)]
+        count: Option<u64>,
+        #[command(flatten)]
+        system: System,
+    },
+    /// Play for $10 a hand
+    #[command(
+        after_help = "Example:\n  echo paper rock paper -1 | pigsim rps play --seed 2"
+    )]
+    Play(System),
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct System {
+    /// The argument of srand; replaces its prompt
+    #[arg(long, value_name = "N", value_parser = count::c_seed)]
+    seed: Option<u32>,
+    /// Whose rand() picks the shapes
+    #[arg(long, value_name = "L", default_value = "msvc", value_parser = options::libc())]
+    libc: Libc,
+}
+
+fn shapes(text: &str) -> Result<u64> {
+    count::in_range(text, "the number of shapes", 1, 1_000_000)
+}
+
+pub(in crate::cli) fn run(part: Part) -> Result<Status> {
+    output::print(|out| {
+        let mut console = Console { out, answers: Answers::new(Extent::Word) };
+        match part {
+            Part::Sequence { count, system } => {
+                sequence(&mut console, count, &system)
+            }
+            Part::Play(system) => play::play(&mut console, &system),
+        }
+    })?;
+    Ok(Status::Done)
+}
+
+fn sequence(
+    console: &mut Console<'_>,
+    count: Option<u64>,
+    system: &System,
+) -> Result<()> {
+    let parse = |text: &str| match count::integer(text) {
+        Ok(count @ 1..=20) => Ok(count as u64),
+        Ok(_) => Err(OUT_OF_RANGE.into()),
+        Err(_) => Err("Your input is not a whole number from 1 to 20.".into()),
+    };
+    let count = match count {
+        Some(count) => count,
+        None => (console.ask(COUNT_PROMPT, parse)?)
+            .context("the input ended before the number of shapes was given")?,
+    };
+    let shapes = system
+        .start(console)?
+        .context("the input ended before the seed was given")?;
+    for shape in shapes.take(count as usize) {
+        writeln!(console.out, "{shape} ({})", shape.value())?;
+    }
+    Ok(())
+}
+
+impl System {
+    /// Seeds the system's shapes, unless the input ends first.
+    fn start(&self, console: &mut Console<'_>) -> Result<Option<Sequence>> {
+        let parse = |text: &str| {
+            count::c_seed(text).map_err(|error| format!("{error}."))
+        };
+        let seed = match self.seed {
+            None => console.ask(SEED_PROMPT, parse)?,
+            given => given,
+        };
+        Ok(seed.map(|seed| Sequence::new(self.libc, seed)))
+    }
+}
+
+/// Both ends of the dialogue.
+struct Console<'a> {
+    out: &'a mut Out,
+    answers: Answers,
+}
+
+impl Console<'_> {
+    /// Asks until `parse` has no complaint. `None` means that the input ended.
+    fn ask<T>(
+        &mut self,
+        prompt: &str,
+        mut parse: impl FnMut(&str) -> Result<T, String>,
+    ) -> Result<Option<T>> {
+        loop {
+            write!(self.out, "{prompt}")?;
+            self.out.flush()?;
+            let answer = self.answers.next();
+            let Ok(Some(text)) = answer else {
+                writeln!(self.out)?;
+                return answer.map(|_| None);
+            };
+            match parse(&text) {
+                Ok(value) => return Ok(Some(value)),
+                Err(complaint) => writeln!(self.out, "{complaint}")?,
+            }
+            self.answers.forget_typed_line();
+        }
+    }
+}

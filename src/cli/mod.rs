@@ -1,0 +1,71 @@
+//! The `pigsim` program: the only code that touches the terminal, the
+//! environment or signals. Not part of the API.
+
+mod args;
+mod commands;
+mod meter;
+mod options;
+mod output;
+mod plot_file;
+mod pool;
+mod prompt;
+mod saver;
+mod signals;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use args::Command;
+use commands::{
+    batch, bench, check, exact, manual, merge, reference, rps, sweep,
+};
+use signals::Signal;
+
+/// How the program ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done,
+    Different,
+    Failed,
+    Stopped(Signal),
+}
+
+impl Status {
+    fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Different => 1,
+            Self::Failed => 2,
+            Self::Stopped(signal) => 128 + signal.number(),
+        }
+    }
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    signals::survive_file_size_limit();
+    let status = run().unwrap_or_else(|error| {
+        output::error(&error);
+        Status::Failed
+    });
+    status.code().into()
+}
+
+fn run() -> Result<Status> {
+    let command = match args::parse(std::env::args_os().collect()) {
+        Ok(command) => command,
+        Err(message) => return args::explain(&message),
+    };
+    match command {
+        Command::Reference(args) => reference::run(args),
+        Command::Batch(args) => batch::run(args),
+        Command::Exact(args) => exact::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Rps(part) => rps::run(part),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
+    }
+}

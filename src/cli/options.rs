@@ -1,0 +1,76 @@
+//! Values that several subcommands take.
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rand::TryRng;
+use rand::rngs::SysRng;
+
+use super::output;
+use crate::text::count;
+use crate::{Confidence, Libc};
+
+/// The seed of a batch stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Seed {
+    Fixed(u64),
+    Random,
+}
+
+impl Seed {
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        if text.trim().eq_ignore_ascii_case("random") {
+            return Ok(Self::Random);
+        }
+        count::in_range(text, "the seed, unless it is `random`,", 0, u64::MAX)
+            .map(Self::Fixed)
+    }
+
+    pub(super) fn fixed(self) -> Option<u64> {
+        match self {
+            Self::Fixed(seed) => Some(seed),
+            Self::Random => None,
+        }
+    }
+
+    /// A random seed is printed at once, so that even a killed run can be
+    /// repeated.
+    pub(super) fn resolve(self) -> Result<u64> {
+        if let Self::Fixed(seed) = self {
+            return Ok(seed);
+        }
+        let seed = SysRng
+            .try_next_u64()
+            .ok()
+            .context("the system gave no random seed")?;
+        output::note(format!(
+            "Random seed: repeat this run with --seed {seed}"
+        ));
+        Ok(seed)
+    }
+}
+
+pub(super) fn confidence(text: &str) -> Result<Confidence> {
+    let text = text.trim();
+    // Shifting the exponent reads 99.9% exactly as 0.999 is read.
+    let level = text
+        .strip_suffix('%')
+        .map_or(text.into(), |number| format!("{number}e-2"));
+    let level = level
+        .parse()
+        .ok()
+        .context("write a level between 0 and 1, such as 0.99")?;
+    Ok(Confidence::new(level)?)
+}
+
+pub(super) fn libc() -> impl TypedValueParser<Value = Libc> {
+    PossibleValuesParser::new(Libc::ALL.map(Libc::name)).try_map(|name| {
+        Libc::ALL
+            .into_iter()
+            .find(|libc| libc.name() == name)
+            .ok_or("unknown library")
+    })
+}
+
+pub(super) fn newlines() -> impl TypedValueParser<Value = u8> {
+    PossibleValuesParser::new(["1", "2"]).try_map(|count| count.parse())
+}

@@ -1,0 +1,54 @@
+//! Decides the number of worker threads, and starts them.
+
+use std::num::NonZero;
+
+use anyhow::{Context, Result};
+
+use super::output;
+use crate::text::count;
+
+const MAX_THREADS: u64 = 4096;
+
+pub(super) fn parse(text: &str) -> Result<usize> {
+    Ok(count::in_range(text, "the number of threads", 1, MAX_THREADS)? as usize)
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// The threads to use when `--threads` is not given.
+pub(super) fn default_threads() -> Result<usize> {
+    for name in ["RAYON_NUM_THREADS", "SLURM_CPUS_PER_TASK"] {
+        let value = std::env::var_os(name).unwrap_or_default();
+        match value.to_string_lossy().trim() {
+            // To rayon, 0 means "choose for me".
+            "" | "0" => {}
+            text => {
+                return parse(text)
+                    .with_context(|| format!("{name} is not valid"));
+            }
+        }
+    }
+    Ok(cores())
+}
+
+/// Starts rayon's global pool with this thread in it, and returns its size.
+pub(super) fn start(asked: Option<usize>, quiet: bool) -> Result<usize> {
+    let asked = asked.map_or_else(default_threads, Ok)?;
+    // Every worker ends its piece of work before a run can stop. With far more
+    // workers than cores, a signal would wait for seconds.
+    let threads =
+        if asked > 64 { asked.min((4 * cores()).max(64)) } else { asked };
+    if threads < asked && !quiet {
+        output::note(format!(
+            "Using {threads} threads: {asked} would only slow these cores down."
+        ));
+    }
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .use_current_thread()
+        .build_global()
+        .with_context(|| format!("cannot start {threads} threads"))?;
+    Ok(threads)
+}

@@ -1,0 +1,5 @@
+//! The `pigsim` program.
+
+fn main() -> std::process::ExitCode {
+    pigsim::cli::main()
+}
