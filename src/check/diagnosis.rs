@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::finding::{Cause, Finding, Kind, Verdict};
+use super::explanation::explain;
+use super::finding::{Finding, Kind, Verdict};
 use super::replay::{Tables, replay};
 use super::setting::{Mistake, Setting};
 use super::submission::{Output, Submission};
@@ -65,8 +66,12 @@ fn judge(
 ) -> Finding {
     let mut notes = std::mem::take(&mut output.notes);
     let marks = &output.saving.marks;
+    let coarse = output.numbers.are_coarse(output.input.turns);
     let (verdict, mut causes) = if matching(&output, references).is_empty() {
-        match &matching(&output, nearby)[..] {
+        let mut settings = matching(&output, nearby);
+        settings
+            .retain(|s| !coarse || s.mistake.is_some_and(Mistake::is_gross));
+        match &settings[..] {
             [] => {
                 notes.extend(hint(&output));
                 let (verdict, cause) =
@@ -103,6 +108,9 @@ fn judge(
             plural(turns, "turn")
         ));
     }
+    if verdict == Verdict::Format && coarse {
+        notes.push("a match proves little with so few digits".into());
+    }
     let table = references[&output.input][0].1;
     let found = if verdict == Verdict::Equivalent {
         &output.saved
@@ -114,44 +122,6 @@ fn judge(
         found,
     );
     Finding { file, verdict, causes, turns: Some(turns), notes, diff }
-}
-
-/// Gives the causes of the simplest `settings`, without choosing among them.
-fn explain(
-    settings: &[Setting],
-    right: Setting,
-    notes: &mut Vec<String>,
-) -> Vec<Cause> {
-    let simplest: Vec<Vec<Cause>> = settings
-        .iter()
-        .filter(|setting| {
-            !settings.iter().any(|&other| setting.adds_to(other, right))
-        })
-        .map(|setting| setting.causes(right))
-        .collect();
-    let several =
-        format!("several settings ({}) give the same table", simplest.len());
-    if simplest.len() > 1 {
-        notes
-            .push(format!("{several}, so the numbers cannot tell which it is"));
-    }
-    let mut causes = Vec::new();
-    for cause in simplest.iter().flatten() {
-        let mut cause = cause.clone();
-        if !simplest.iter().all(|own| own.contains(&cause)) {
-            cause.message =
-                format!("possibly, as {several}: {}", cause.message);
-            cause.which = Some(
-                cause
-                    .which
-                    .map_or("maybe".into(), |which| format!("maybe {which}")),
-            );
-        }
-        if !causes.contains(&cause) {
-            causes.push(cause);
-        }
-    }
-    causes
 }
 
 fn is_few(Input { hold, turns }: Input) -> bool {

@@ -6,6 +6,7 @@
 
 mod diagnosis;
 mod diff;
+mod explanation;
 mod finding;
 mod fit;
 mod layout;

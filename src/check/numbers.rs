@@ -1,6 +1,7 @@
 //! A table's numbers, and how closely their digits pin them down.
 
 use super::row::Row;
+use crate::engine::Turns;
 
 /// A score, its printed probability, and how far rounding may have moved that.
 #[derive(Clone, Copy)]
@@ -64,6 +65,15 @@ impl Numbers {
             are_percentages,
             six_decimals: fixed && decimals == 6 && !are_percentages,
         }
+    }
+
+    /// Whether rounding hides so much of the sampling error that other dice
+    /// would often print the same digits.
+    pub(super) fn are_coarse(&self, turns: Turns) -> bool {
+        let turns = turns.get() as f64;
+        let step =
+            2.0 * self.entries.iter().map(|e| e.slack).fold(0.0, f64::max);
+        step > 0.25 / turns.sqrt() && step * turns > 1.5
     }
 
     pub(super) fn has(&self, score: u32) -> bool {

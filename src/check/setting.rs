@@ -25,12 +25,15 @@ impl Mistake {
         Self::HoldsLate,
     ];
 
+    /// Whether it changes the distribution, and so shows in any digits.
+    pub(super) fn is_gross(self) -> bool {
+        !matches!(self, Self::FloatDivision | Self::ScaledDie)
+    }
+
     fn cause(self) -> Cause {
         match self {
-            Self::ReseedsEachTurn => Kind::Reseeding
-                .because("srand is called before every turn, so all turns are the same; call it once"),
-            Self::ReseedsEachRoll => Kind::Reseeding
-                .because("srand is called before every roll, so all rolls are the same; call it once"),
+            Self::ReseedsEachTurn | Self::ReseedsEachRoll => Kind::Reseeding.because(
+                "srand is called inside the loop, so every turn is the same; call it once"),
             Self::FloatDivision => Kind::Float
                 .because("the counts are divided as 32-bit float, which changes last digits; use double"),
             Self::IntegerDivision => Kind::Division
@@ -78,15 +81,6 @@ impl Setting {
         }
         settings.retain(|&setting| setting != self);
         settings
-    }
-
-    /// Whether this setting differs from `right` in all the ways that `other`
-    /// does, and in more. It is then the needlessly long explanation.
-    pub(super) fn adds_to(self, other: Self, right: Self) -> bool {
-        self != other
-            && [right.libc, self.libc].contains(&other.libc)
-            && [right.seed, self.seed].contains(&other.seed)
-            && [None, self.mistake].contains(&other.mistake)
     }
 
     /// One cause for each way in which this setting differs from `right`.

@@ -134,11 +134,15 @@ impl SweepReport {
     }
 
     pub(super) fn title(&self) -> String {
+        let holds = match &self.holds[..] {
+            [first, .., last] => format!("{} to {}", first.hold, last.hold),
+            _ => self.best_holds(),
+        };
         match &self.settings {
-            None => "Each hold value, exactly".into(),
+            None => format!("Hold at {holds}: exact values"),
             Some(Settings { turns, seed, .. }) => {
                 format!(
-                    "Each hold value: {}, seed {seed}",
+                    "Hold at {holds}: {} each, seed {seed}",
                     plural(*turns, "turn")
                 )
             }

@@ -1,0 +1,60 @@
+//! Puts the settings that print a table into words, without picking one.
+
+use super::finding::Cause;
+use super::setting::{Mistake, Setting};
+
+/// The causes of the simplest `settings`. If there are others, a note says so.
+pub(super) fn explain(
+    settings: &[Setting],
+    right: Setting,
+    notes: &mut Vec<String>,
+) -> Vec<Cause> {
+    // In most tables, dividing as `float` changes no digit. That is no news.
+    let is_news = |setting: &&Setting| {
+        setting.mistake != Some(Mistake::FloatDivision)
+            || !settings.contains(&Setting { mistake: None, ..**setting })
+    };
+    let mut all: Vec<_> = settings
+        .iter()
+        .filter(is_news)
+        .map(|setting| setting.causes(right))
+        .collect();
+    all.dedup();
+    let adds_to_another = |own: &[Cause]| {
+        all.iter().any(|other| other.len() < own.len() && is_part(other, own))
+    };
+    let simplest: Vec<_> =
+        all.iter().filter(|own| !adds_to_another(own)).collect();
+
+    let several =
+        format!("several settings ({}) give the same table", all.len());
+    if simplest.len() > 1 {
+        notes
+            .push(format!("{several}, so the numbers cannot tell which it is"));
+    } else if all.len() > 1 {
+        notes.push(format!("{several}; the cause is common to all, and may hide another library or seed"));
+    }
+    let mut causes = Vec::new();
+    for cause in simplest.iter().flat_map(|own| own.iter()) {
+        let mut cause = cause.clone();
+        if !simplest.iter().all(|own| own.contains(&cause)) {
+            cause.message =
+                format!("possibly, as {several}: {}", cause.message);
+            cause.which = Some(
+                cause
+                    .which
+                    .map_or("maybe".into(), |which| format!("maybe {which}")),
+            );
+        }
+        if !causes.contains(&cause) {
+            causes.push(cause);
+        }
+    }
+    causes
+}
+
+/// Whether `whole` has each difference of `part`, however it is worded.
+fn is_part(part: &[Cause], whole: &[Cause]) -> bool {
+    part.iter()
+        .all(|a| whole.iter().any(|b| (a.kind, &a.which) == (b.kind, &b.which)))
+}
