@@ -3,7 +3,8 @@
 use super::finding::Cause;
 use super::setting::{Mistake, Setting};
 
-/// The causes of the simplest `settings`. If there are others, a note says so.
+/// The causes that all the `settings` share, or else the possible ones. If
+/// there is more than one setting, a note says so.
 pub(super) fn explain(
     settings: &[Setting],
     right: Setting,
@@ -29,25 +30,31 @@ pub(super) fn explain(
     let several =
         format!("several settings ({}) give the same table", all.len());
     if simplest.len() > 1 {
-        notes
-            .push(format!("{several}, so the numbers cannot tell which it is"));
+        let briefly = |own: &[Cause]| {
+            own.iter().map(Cause::brief).collect::<Vec<_>>().join(" with ")
+        };
+        let list: Vec<_> = simplest.iter().map(|own| briefly(own)).collect();
+        notes.push(format!("{several}; the simplest are: {}", list.join("; ")));
     } else if all.len() > 1 {
         notes.push(format!("{several}; the cause is common to all, and may hide another library or seed"));
     }
+
     let mut causes = Vec::new();
     for cause in simplest.iter().flat_map(|own| own.iter()) {
-        let mut cause = cause.clone();
-        if !simplest.iter().all(|own| own.contains(&cause)) {
+        if !causes.contains(cause) {
+            causes.push(cause.clone());
+        }
+    }
+    let is_certain = |cause: &Cause| {
+        simplest.iter().all(|own| is_part(std::slice::from_ref(cause), own))
+    };
+    if causes.iter().any(is_certain) {
+        causes.retain(is_certain);
+    } else {
+        for cause in &mut causes {
             cause.message =
                 format!("possibly, as {several}: {}", cause.message);
-            cause.which = Some(
-                cause
-                    .which
-                    .map_or("maybe".into(), |which| format!("maybe {which}")),
-            );
-        }
-        if !causes.contains(&cause) {
-            causes.push(cause);
+            cause.which = Some(cause.which.take().unwrap_or_default() + "?");
         }
     }
     causes

@@ -74,7 +74,17 @@ pub(crate) struct Cause {
     pub(crate) message: String,
     /// Which library or seed, for a table that has no room for the message.
     #[serde(skip)]
-    pub(crate) which: Option<String>,
+    pub(super) which: Option<String>,
+}
+
+impl Cause {
+    /// `libc (msvc)`.
+    pub(crate) fn brief(&self) -> String {
+        match &self.which {
+            Some(which) => format!("{} ({which})", self.kind.name()),
+            None => self.kind.name().into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -20,7 +20,7 @@ mod submission;
 mod tests;
 
 pub(crate) use diagnosis::diagnose;
-pub(crate) use finding::{Finding, Verdict};
+pub(crate) use finding::{Cause, Finding, Verdict};
 pub(crate) use submission::Submission;
 
 use crate::engine::Turns;

@@ -150,7 +150,8 @@ impl Drop for Meter {
 }
 
 fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {msg:48}");
+    // Short of the margin, so that an echoed ^C starts no new line.
+    let style = ProgressStyle::with_template("{bar:24} {msg}");
     ProgressBar::new(BAR_STEPS)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

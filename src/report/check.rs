@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::layout::{Column, write_grid, write_wrapped};
 use super::{ListFormat, data};
-use crate::check::Finding;
+use crate::check::{Cause, Finding};
 use crate::text::{plural, visible};
 
 #[derive(Serialize)]
@@ -105,11 +105,7 @@ fn write_details(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
 
 fn write_class(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
     let causes = |finding: &Finding| {
-        let briefly = finding.causes.iter().map(|cause| match &cause.which {
-            Some(which) => format!("{} ({which})", cause.kind.name()),
-            None => cause.kind.name().into(),
-        });
-        distinct(briefly).join(", ")
+        distinct(finding.causes.iter().map(Cause::brief)).join(", ")
     };
     write_grid(
         out,

@@ -42,7 +42,7 @@ fn within(text: &str, what: &str, min: i128, max: i128) -> Result<i128> {
     let rule = format!("{what} must be a whole number from {min} to {limit}");
     let fault = match integer(text) {
         Ok(number) if (min..=max).contains(&number) => return Ok(number),
-        Err(Fault::Empty) => bail!("nothing was given; {rule}"),
+        Err(Fault::Empty) => bail!("the input is empty; {rule}"),
         Ok(number) if number > max => "is too large".into(),
         Ok(..0) if min >= 0 => "is negative".into(),
         Ok(_) => "is too small".into(),
@@ -204,7 +204,7 @@ mod tests {
             ("1,000.000.000", "is not a number"),
             ("k", "is not a number"),
             (".", "is not a number"),
-            (" \r\n", "nothing was given"),
+            (" \r\n", "the input is empty"),
             ("1000000000000000001", "is too large"),
             ("1e99999999999", "is too large"),
             ("99^99999999999", "is too large"),

@@ -58,7 +58,7 @@ fn a_bad_count_is_explained_and_asked_again() {
     let mut terminal = Terminal::start("");
     assert_eq!(terminal.until("? "), PROMPT);
     assert!(terminal.enter("1.5").until(PROMPT).contains("not a whole number"));
-    assert!(terminal.enter("").until(PROMPT).contains("nothing was given"));
+    assert!(terminal.enter("").until(PROMPT).contains("the input is empty"));
     // The echoed Enter and one newline make the one blank line.
     let table = pigsim("reference 1").ok();
     assert_eq!(

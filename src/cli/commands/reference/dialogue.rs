@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::AssignmentOptions;
 use crate::Hold;
@@ -65,11 +65,7 @@ impl<'a> Dialogue<'a> {
             }
             let text = match self.answers.next() {
                 Ok(Some(text)) => text,
-                Ok(None) => {
-                    break parse("").map_err(|error| {
-                        anyhow!("the input is empty: {error}")
-                    });
-                }
+                Ok(None) => break parse(""),
                 Err(error) => break Err(error),
             };
             match parse(&text) {
