@@ -103,33 +103,24 @@ pub(crate) fn play_turns(
     /// A 1 is worth so much that it ends any turn, above every real score.
     const PIG: usize = 1024;
     const WORTH: [usize; 7] = [0, PIG, 2, 3, 4, 5, 6];
-    /// The seven rows are counted side by side in one `u64`.
-    const ROW_BITS: usize = 9;
-    const ROW_MAX: u64 = (1 << ROW_BITS) - 1;
 
     let goal = hold.get() as usize;
-    let mut mark_for_total = [0u64; 2 * PIG];
-    mark_for_total[PIG..].fill(1);
-    for row in 1..7 {
-        mark_for_total[goal + row - 1] = 1 << (ROW_BITS * row);
-    }
-
-    let mut counts = [0; 7];
+    let mut times_seen = [0u64; 2 * PIG];
     let mut total = 0;
-    let mut left = turns;
-    while left > 0 {
-        let mut marks = 0;
-        // A die ends one turn at most, so this many cannot go too far.
-        rand.for_each(left.min(ROW_MAX) as usize, |value| {
+    let mut ended = 0;
+    while ended < turns {
+        // A die ends one turn at most, so this many dice cannot go too far.
+        let dice = usize::try_from(turns - ended).unwrap_or(usize::MAX);
+        rand.for_each(dice, |value| {
             total += WORTH[die(value) as usize];
-            marks += mark_for_total[total % (2 * PIG)];
+            times_seen[total] += 1;
             total = std::hint::select_unpredictable(total < goal, total, 0);
         });
-        for (row, count) in counts.iter_mut().enumerate() {
-            let ended = (marks >> (ROW_BITS * row)) & ROW_MAX;
-            *count += ended;
-            left -= ended;
-        }
+        ended = times_seen[goal..].iter().sum();
     }
-    Tally::from_counts(hold.scores().into_iter().zip(counts))
+    let count = |score| match score {
+        0 => times_seen[PIG..].iter().sum(),
+        _ => times_seen[score as usize],
+    };
+    Tally::from_counts(hold.scores().map(|score| (score, count(score))))
 }

@@ -57,6 +57,9 @@ struct Generator {
     wide: [__m256i; 2],
     high: __m256i,
     increments: [__m256i; 2],
+    /// 32 in each element. Given a constant, the compiler guards the shift by
+    /// 32 with two instructions that it does not need.
+    bits: __m256i,
 }
 
 /// Deals the values out in the order in which [`halves`] gathers them.
@@ -101,7 +104,7 @@ impl Generator {
                 ^ Ymm(_mm256_srli_epi32::<27>(low))
                 ^ Ymm(_mm256_srli_epi32::<13>(high));
             let right = _mm256_srli_epi32::<27>(high);
-            let left = _mm256_sub_epi32(_mm256_set1_epi32(32), right);
+            let left = _mm256_sub_epi32(self.bits, right);
             Ymm(_mm256_srlv_epi32(mixed.0, right))
                 | Ymm(_mm256_sllv_epi32(mixed.0, left))
         }
@@ -117,7 +120,8 @@ impl Vector for Ymm {
     fn generator(seeds: &Seeds) -> Generator {
         let wide = split(&seeds.states);
         let increments = split(&seeds.increments);
-        Generator { wide, high: halves::<HIGH>(wide), increments }
+        let bits = std::hint::black_box(Self::splat(32).0);
+        Generator { wide, high: halves::<HIGH>(wide), increments, bits }
     }
 
     #[inline(always)]

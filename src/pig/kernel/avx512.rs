@@ -68,6 +68,8 @@ type States = [__m512i; 2];
 struct Generator {
     states: [States; 3],
     jump_increments: States,
+    /// Words are made one step early, so that a step never waits for them.
+    ready: [Zmm; 3],
 }
 
 const JUMP_MULTIPLIER: u64 = PCG_MULTIPLIER.wrapping_pow(3);
@@ -123,10 +125,13 @@ impl Vector for Zmm {
         let second = multiply_add(first, PCG_MULTIPLIER, increments);
         let third = multiply_add(second, PCG_MULTIPLIER, increments);
         let twice = multiply_add(increments, PCG_MULTIPLIER, increments);
-        Generator {
+        let mut generator = Generator {
             states: [first, second, third],
             jump_increments: multiply_add(twice, PCG_MULTIPLIER, increments),
-        }
+            ready: [Self::splat(0); 3],
+        };
+        Self::draw(&mut generator);
+        generator
     }
 
     #[inline(always)]
@@ -139,7 +144,8 @@ impl Vector for Zmm {
                 generator.jump_increments,
             );
         }
-        [output(first), output(second), output(third)]
+        let words = [output(first), output(second), output(third)];
+        std::mem::replace(&mut generator.ready, words)
     }
 
     #[inline(always)]

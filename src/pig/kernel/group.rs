@@ -104,12 +104,13 @@ impl<V: Vector> Group<V> {
             for _ in 1..WINDOW {
                 let step = totals.step(V::draw(&mut self.generator));
                 counters.count_ended(step.ended);
-                window.held = window.held | step.held;
+                // A lane that has held keeps its overshoot.
                 for (bit, new) in
                     window.overshoot.iter_mut().zip(step.overshoot)
                 {
-                    *bit = select(step.held, new, *bit);
+                    *bit = select(window.held, *bit, new);
                 }
+                window.held = window.held | step.held;
             }
             counters.count_held(window);
         }

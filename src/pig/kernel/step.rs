@@ -28,22 +28,22 @@ pub(super) trait Totals<V> {
 /// Adds each lane's die to three bits, and returns the sum and the carry.
 /// The values 0, 1 and 7 add nothing.
 ///
-/// Each bit of `total` is used once, so that its reset fuses into that gate.
+/// The carry decides the reset that the next step starts with, so its depth
+/// matters more than a gate or two: each bit adds just one gate to it.
 #[inline(always)]
 fn add_die<V: Vector>(total: [V; 3], [w0, w1, w2]: [V; 3]) -> ([V; 3], V) {
-    let odd = gate!(w0, w1, w2 => w0 & (w1 ^ w2));
-    let sum0 = total[0] ^ odd;
-
-    // Half the die plus that bit's carry is at most 3: two bits, k0 and k1.
-    let two = gate!(w0, w1, w2 => w1 & !(w0 & w2));
-    let k0 = gate!(two, odd, sum0 => two ^ (odd & !sum0));
-    let k1 = gate!(w2, w1, k0 => w2 ^ (w1 & !k0));
-    let sum1 = total[1] ^ k0;
-
-    let flip = gate!(k1, k0, sum1 => k1 ^ (k0 & !sum1));
-    let sum2 = total[2] ^ flip;
-    let carry = gate!(flip, sum2, k1 => (flip & !sum2) | (k1 & !flip));
+    let d0 = gate!(w0, w1, w2 => w0 & (w1 ^ w2));
+    let d1 = gate!(w0, w1, w2 => w1 & !(w0 & w2));
+    let d2 = gate!(w0, w1, w2 => w2 & !(w0 & w1));
+    let (sum0, carry) = (total[0] ^ d0, total[0] & d0);
+    let (sum1, carry) = full_adder(total[1], d1, carry);
+    let (sum2, carry) = full_adder(total[2], d2, carry);
     ([sum0, sum1, sum2], carry)
+}
+
+#[inline(always)]
+fn full_adder<V: Vector>(a: V, b: V, c: V) -> (V, V) {
+    (gate!(a, b, c => a ^ b ^ c), gate!(b, a, c => (a & b) | (c & (a ^ b))))
 }
 
 #[inline(always)]
@@ -91,7 +91,7 @@ impl<V: Vector, const P: usize> Totals<V> for AnyHold<V, P> {
     }
 }
 
-/// Totals for hold 20, where knowing the start saves a third of the gates:
+/// Totals for hold 20, where knowing the start saves gates:
 /// three bits start at 4, and their third carry is the hold.
 pub(super) struct HoldTwenty<V> {
     /// Not yet reset in the lanes that have just `ended`.
@@ -117,8 +117,9 @@ impl<V: Vector> Totals<V> for HoldTwenty<V> {
         let Self { low, ended, carried, even } = *self;
         let total = [low[0] & !ended, low[1] & !ended, low[2] | ended];
         let (low, carry) = add_die(total, words);
-        let held = gate!(carry, carried, even => carry & (carried & even));
-        let ended = held | pigs(words);
+        let (armed, pig) = (carried & even, pigs(words));
+        let held = carry & armed;
+        let ended = gate!(pig, carry, armed => pig | (carry & armed));
         *self = Self {
             low,
             ended,
