@@ -131,6 +131,9 @@ impl Vector for Zmm {
             ready: [Self::splat(0); 3],
         };
         Self::draw(&mut generator);
+        // A vector on the stack makes the compiler align the frame. Otherwise
+        // spills may straddle cache lines, which slows some holds by a fifth.
+        std::hint::black_box(Self::splat(0));
         generator
     }
 

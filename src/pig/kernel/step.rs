@@ -78,16 +78,21 @@ impl<V: Vector, const P: usize> Totals<V> for AnyHold<V, P> {
     #[inline(always)]
     fn step(&mut self, words: [V; 3]) -> Step<V> {
         let bits = &mut self.bits;
-        let (low, mut carry) = add_die([bits[0], bits[1], bits[2]], words);
+        let (low, carry) = add_die([bits[0], bits[1], bits[2]], words);
         [bits[0], bits[1], bits[2]] = low;
+        // Which bits a carry would reach is known without waiting for it.
+        let mut armed = V::splat(!0);
         for bit in &mut bits[3..] {
-            (*bit, carry) = (*bit ^ carry, *bit & carry);
+            let old = *bit;
+            *bit = gate!(old, carry, armed => old ^ (carry & armed));
+            armed = armed & old;
         }
-        let ended = carry | pigs(words);
+        let pig = pigs(words);
+        let ended = gate!(pig, carry, armed => pig | (carry & armed));
         for (bit, &start) in bits.iter_mut().zip(&self.start) {
             *bit = select(ended, start, *bit);
         }
-        Step { ended, held: carry, overshoot: low }
+        Step { ended, held: carry & armed, overshoot: low }
     }
 }
 
