@@ -7,7 +7,10 @@ use crate::{Hold, Kernel, Trials, engine::Turns};
 #[non_exhaustive]
 pub enum Error {
     /// The number of turns or trials is not from 1 to 10¹⁸.
-    #[error("a run takes 1 to 10^{} turns, not {}", Turns::MAX.get().ilog10(), .0)]
+    #[error(
+        "a run takes 1 to 10^{power} turns, not {0}",
+        power = Turns::MAX.get().ilog10()
+    )]
     TurnsOutOfRange(u64),
 
     /// The hold value is not from 1 to 1000.
@@ -20,7 +23,8 @@ pub enum Error {
 
     /// This processor lacks the instructions that the kernel needs.
     #[error(
-        "this processor cannot run the {} kernel, which needs {}; it can run {}",
+        "this processor cannot run the {} kernel, which needs {}; it can \
+         run {}",
         .0,
         .0.requirement(),
         Kernel::available().map(Kernel::name).collect::<Vec<_>>().join(", ")

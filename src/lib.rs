@@ -5,7 +5,7 @@
 //!
 //! | To get | Use |
 //! |---|---|
-//! | the course assignment's table, on a C library's `rand()` | [`Reference`], [`GradedTable`] |
+//! | the course assignment's table | [`Reference`], [`GradedTable`] |
 //! | a tight estimate, from billions of turns a second | [`Batch`] |
 //! | the true probabilities, as fractions | [`Exact`] |
 //! | the same parallel engine for a trial of your own | [`Trials`] |

@@ -103,8 +103,8 @@ fn judge(
     let turns = output.input.turns.get();
     if verdict < Verdict::Plausible && is_few(output.input) {
         notes.push(format!(
-            "a match proves little with so few turns ({}): other programs print \
-             the same table by chance",
+            "a match proves little with so few turns ({}): other programs \
+             print the same table by chance",
             plural(turns, "turn")
         ));
     }
@@ -132,11 +132,14 @@ fn is_few(Input { hold, turns }: Input) -> bool {
 /// A guess at what went wrong, from the look of numbers that nothing explains.
 fn hint(output: &Output) -> Option<String> {
     let entries = &output.numbers.entries;
-    let hold = Hold::new(entries.get(1)?.score).ok();
-    let scores = || entries.iter().map(|entry| entry.score);
-    match hold.filter(|&hold| hold != output.input.hold && scores().eq(hold.scores())) {
-        Some(hold) => Some(format!("its rows are those of hold {hold}: try --hold {hold}")),
-        None => (entries.iter().any(|entry| entry.value == 1.0) && !is_few(output.input))
-            .then(|| "every turn scored the same, as when srand(time(0)) is inside the loop".into()),
+    let hold = Hold::new(entries.get(1)?.score).ok()?;
+    let scores = entries.iter().map(|entry| entry.score);
+    let all_the_same = entries.iter().any(|entry| entry.value == 1.0);
+    if hold != output.input.hold && scores.eq(hold.scores()) {
+        Some(format!("its rows are those of hold {hold}: try --hold {hold}"))
+    } else if all_the_same && !is_few(output.input) {
+        Some("every turn scored the same: is srand inside the loop?".into())
+    } else {
+        None
     }
 }

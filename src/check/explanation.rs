@@ -36,7 +36,10 @@ pub(super) fn explain(
         let list: Vec<_> = simplest.iter().map(|own| briefly(own)).collect();
         notes.push(format!("{several}; the simplest are: {}", list.join("; ")));
     } else if all.len() > 1 {
-        notes.push(format!("{several}; the cause is common to all, and may hide another library or seed"));
+        notes.push(format!(
+            "{several}; the cause is common to all, and may hide another \
+             library or seed"
+        ));
     }
 
     let mut causes = Vec::new();

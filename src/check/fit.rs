@@ -53,7 +53,8 @@ pub(super) fn judge(numbers: &Numbers, input: Input) -> (Verdict, Cause) {
     {
         let turns = plural(turns, "turn");
         format!(
-            "it does not fit the exact distribution for {turns} (p < {REJECT_BELOW})"
+            "it does not fit the exact distribution for {turns} (p < \
+             {REJECT_BELOW})"
         )
     } else {
         return (Verdict::Plausible, plausible(numbers, turns, fit.is_some()));
@@ -118,6 +119,7 @@ fn plausible(numbers: &Numbers, turns: u64, was_tested: bool) -> Cause {
     };
     Kind::Seed.because(format!(
         "no nearby setting gives these numbers, but {evidence}; likely reasons \
-         are a seed from the clock, an extra rand() call, or another turn count{hint}"
+         are a seed from the clock, an extra rand() call, or another turn \
+         count{hint}"
     ))
 }

@@ -150,6 +150,7 @@ pub(super) fn is_shell_line(line: &str) -> bool {
     let line = line.trim();
     let words = || line.split_whitespace().take(4);
     let is_place = |word: &str| word.contains(['@', '~', '/', '\\']);
+    let ends_prompt = |word: &str| word.ends_with(['%', '#', '>']);
     STARTS.iter().any(|start| line.starts_with(start))
         || matches!(line, "exit" | "logout")
         || line.contains(") exited with code")
@@ -157,7 +158,7 @@ pub(super) fn is_shell_line(line: &str) -> bool {
         // C:\pig>pig.exe
         || (line.get(1..3) == Some(":\\") && line.contains('>'))
         // ada@mac pig % ./a.out, root@box:~# ./a.out, > .\pig.exe
-        || (words().any(is_place) && words().any(|word| word.ends_with(['%', '#', '>'])))
+        || (words().any(is_place) && words().any(ends_prompt))
 }
 
 /// Removes colours, cursor moves and window titles.

@@ -31,18 +31,34 @@ impl Mistake {
     }
 
     fn cause(self) -> Cause {
-        match self {
-            Self::ReseedsEachTurn | Self::ReseedsEachRoll => Kind::Reseeding.because(
-                "srand is called inside the loop, so every turn is the same; call it once"),
-            Self::FloatDivision => Kind::Float
-                .because("the counts are divided as 32-bit float, which changes last digits; use double"),
-            Self::IntegerDivision => Kind::Division
-                .because("the counts are divided as integers, which gives 0; convert one to double first"),
-            Self::ScaledDie => Kind::DieMapping
-                .because("the die is 6.0 * rand() / (RAND_MAX + 1.0) plus 1; it should be rand() % 6 + 1"),
-            Self::HoldsLate => Kind::Hold
-                .because("the turn goes on at exactly the hold value: its test has > for >=, or <= for <"),
-        }
+        let (kind, message) = match self {
+            Self::ReseedsEachTurn | Self::ReseedsEachRoll => (
+                Kind::Reseeding,
+                "srand is called inside the loop, so every turn is the same; \
+                 call it once",
+            ),
+            Self::FloatDivision => (
+                Kind::Float,
+                "the counts are divided as 32-bit float, which changes last \
+                 digits; use double",
+            ),
+            Self::IntegerDivision => (
+                Kind::Division,
+                "the counts are divided as integers, which gives 0; convert \
+                 one to double first",
+            ),
+            Self::ScaledDie => (
+                Kind::DieMapping,
+                "the die is 6.0 * rand() / (RAND_MAX + 1.0) plus 1; it should \
+                 be rand() % 6 + 1",
+            ),
+            Self::HoldsLate => (
+                Kind::Hold,
+                "the turn goes on at exactly the hold value: its test has > \
+                 for >=, or <= for <",
+            ),
+        };
+        kind.because(message)
     }
 }
 

@@ -31,7 +31,8 @@ pub(super) struct Output {
 }
 
 impl Submission {
-    /// Fails only if there is a table and its turn count is unknown or too high.
+    /// Fails only if there is a table and its turn count is unknown or too
+    /// high.
     pub(crate) fn read(
         name: String,
         bytes: &[u8],
@@ -47,9 +48,8 @@ impl Submission {
         } else if let Some(table) = Table::find(&text) {
             Ok(Output::new(&table, &decoded.text, saving, assignment)?)
         } else {
-            Err(
-                "no line holds a score and its probability; did the program crash?",
-            )
+            Err("no line holds a score and its probability; did the program \
+                 crash?")
         };
         Ok(Self { name, output })
     }
@@ -110,7 +110,8 @@ impl Output {
         }
         if saving.is_session && !table.body.contains('\t') {
             notes.push(
-                "copying from a terminal can turn tabs into spaces: save the output with > instead"
+                "copying from a terminal can turn tabs into spaces: save the \
+                 output with > instead"
                     .into(),
             );
         }
@@ -148,12 +149,15 @@ fn input(
     let turns = match (assignment.turns, typed_turns) {
         (Some(given), Some(Ok(typed))) if given != typed => {
             let typed = grouped(typed.get());
-            notes.push(format!("it shows {typed} as the typed answer, but --turns counts"));
+            notes.push(format!(
+                "it shows {typed} as the typed answer, but --turns counts"
+            ));
             given
         }
         (Some(given), _) => given,
         (None, typed) => typed.context(
-            "it does not show how many turns were asked for; give the count with --turns",
+            "it does not show how many turns were asked for; give the count \
+             with --turns",
         )??,
     };
     ensure!(

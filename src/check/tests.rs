@@ -1,5 +1,6 @@
 //! Properties of the reader. The verdicts are tested on the real program.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
@@ -42,35 +43,41 @@ fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
 }
 
 fn pieces() -> impl Strategy<Value = String> {
-    const PIECES: &str = "\n|\n|\r|\t| |0|1|20|99999999999|.|,|-|e+|e-|%|?|:|$ |nan|inf|é|\
-        \u{feff}|\u{a0}|\u{85}|\x1b|\x1b[|\x1b]|\x1a|\0|Score|Probability|0.500000";
+    const PIECES: &str = "\n|\n|\r|\t| |0|1|20|99999999999|.|,|-|e+|e-|%|\
+        ?|:|$ |nan|inf|é|\u{feff}|\u{a0}|\u{85}|\x1b|\x1b[|\x1b]|\x1a|\0|\
+        Score|Probability|0.500000";
     let piece = prop::sample::select(PIECES.split('|').collect::<Vec<_>>());
-    prop::collection::vec(piece, 0..4).prop_map(|pieces| pieces.concat())
+    vec(piece, 0..4).prop_map(|pieces| pieces.concat())
 }
 
 proptest! {
     #![proptest_config(crate::seeded(2000))]
 
     #[test]
-    fn any_bytes_get_a_verdict(bytes in prop::collection::vec(any::<u8>(), 0..300)) {
-        prop_assert!(verdict(&bytes, Edition::HoldAt20) >= Some(Verdict::NoTable));
+    fn any_bytes_get_a_verdict(
+        bytes in vec(any::<u8>(), 0..300),
+    ) {
+        let verdict = verdict(&bytes, Edition::HoldAt20);
+        prop_assert!(verdict >= Some(Verdict::NoTable));
     }
 
     #[test]
     fn any_jumble_of_a_table_s_pieces_is_read_without_a_panic(
-        jumble in prop::collection::vec(pieces(), 0..40),
-        edition in prop::sample::select(&[Edition::HoldAt20, Edition::HoldAtN][..]),
+        jumble in vec(pieces(), 0..40),
+        edition in prop_oneof![Just(Edition::HoldAt20), Just(Edition::HoldAtN)],
     ) {
-        prop_assert_ne!(verdict(jumble.concat().as_bytes(), edition), Some(Verdict::Identical));
+        let verdict = verdict(jumble.concat().as_bytes(), edition);
+        prop_assert_ne!(verdict, Some(Verdict::Identical));
     }
 
     #[test]
     fn only_the_same_bytes_are_identical(
-        edits in prop::collection::vec((0..150usize, 0..3usize, pieces()), 0..3),
+        edits in vec((0..150usize, 0..3usize, pieces()), 0..3),
     ) {
         let mut bytes = reference().into_bytes();
         for (start, removed, inserted) in edits {
-            let range = start.min(bytes.len())..(start + removed).min(bytes.len());
+            let end = (start + removed).min(bytes.len());
+            let range = start.min(end)..end;
             bytes.splice(range, inserted.into_bytes());
         }
         prop_assert_eq!(

@@ -26,61 +26,79 @@ use crate::text::{shorten, visible};
     version,
     max_term_width = 80,
     override_usage = "pigsim [COMMAND]",
-    after_help = "Examples:\n  echo 10000 | pigsim\n  pigsim batch 1e11"
+    after_help = examples(&["echo 10000 | pigsim", "pigsim batch 1e11"])
 )]
 pub(super) enum Command {
     /// Print the course assignment's table, on a C library's rand()
-    #[command(
-        after_help = "Examples:\n  echo 10000 | pigsim reference\n  pigsim reference 3 --libc msvc --trace"
-    )]
+    #[command(after_help = examples(&[
+        "echo 10000 | pigsim reference",
+        "pigsim reference 3 --libc msvc --trace",
+    ]))]
     Reference(reference::Args),
 
     /// Estimate the probabilities from many turns, on all cores
-    #[command(
-        after_help = "Examples:\n  pigsim batch 1e10 --plot scores.svg\n  pigsim batch --precision 1e-5 --save run.json"
-    )]
+    #[command(after_help = examples(&[
+        "pigsim batch 1e10 --plot scores.svg",
+        "pigsim batch --precision 1e-5 --save run.json",
+    ]))]
     Batch(batch::Args),
 
     /// Work out the exact probabilities, as fractions
-    #[command(after_help = "Example:\n  pigsim exact --hold 25")]
+    #[command(after_help = examples(&[
+        "pigsim exact --hold 25",
+    ]))]
     Exact(exact::Args),
 
     /// Compare a range of hold values
-    #[command(
-        after_help = "Example:\n  pigsim sweep 1..40 1e7 --plot holds.svg"
-    )]
+    #[command(after_help = examples(&[
+        "pigsim sweep 1..40 1e7 --plot holds.svg",
+    ]))]
     Sweep(sweep::Args),
 
     /// Sum the run files of a run's shards
-    #[command(
-        after_help = "Example:\n  pigsim merge shard-*.json --save whole.json"
-    )]
+    #[command(after_help = examples(&[
+        "pigsim merge shard-*.json --save whole.json",
+    ]))]
     Merge(merge::Args),
 
     /// Explain how programs' outputs differ from the assignment's
-    #[command(
-        after_help = "Example:\n  echo 10000 | ./a.out | pigsim check - --turns 10000"
-    )]
+    #[command(after_help = examples(&[
+        "echo 10000 | ./a.out | pigsim check - --turns 10000",
+    ]))]
     Check(check::Args),
 
     /// Measure the speed of every turn loop on this machine
-    #[command(after_help = "Example:\n  pigsim bench --format csv")]
+    #[command(after_help = examples(&[
+        "pigsim bench --format csv",
+    ]))]
     Bench(bench::Args),
 
     /// Run the Rock-Paper-Scissors assignment
-    #[command(subcommand, after_help = "Example:\n  pigsim rps play --seed 2")]
+    #[command(subcommand, after_help = examples(&[
+        "pigsim rps play --seed 2",
+    ]))]
     Rps(rps::Part),
 
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  source <(pigsim completions bash)")]
+    #[command(after_help = examples(&[
+        "source <(pigsim completions bash)",
+    ]))]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
     },
 
     /// Print the manual page
-    #[command(after_help = "Example:\n  pigsim man | man -l -")]
+    #[command(after_help = examples(&[
+        "pigsim man | man -l -",
+    ]))]
     Man,
+}
+
+/// The ending of a help page.
+pub(super) fn examples(commands: &[&str]) -> String {
+    let heading = if commands.len() == 1 { "Example" } else { "Examples" };
+    format!("{heading}:\n  {}", commands.join("\n  "))
 }
 
 pub(super) fn grammar() -> clap::Command {

@@ -121,7 +121,8 @@ impl Meter {
         }
     }
 
-    /// Ends a batch run of `turns` new turns with the line that gives its speed.
+    /// Ends a batch run of `turns` new turns with the line that gives its
+    /// speed.
     pub(super) fn close(self, turns: f64, kernel: Kernel, threads: usize) {
         let seconds = self.start.elapsed().as_secs_f64();
         let quiet = matches!(self.display, Display::Nothing);

@@ -49,7 +49,19 @@ impl Seed {
     }
 }
 
-pub(super) fn confidence(text: &str) -> Result<Confidence> {
+#[derive(clap::Args)]
+pub(super) struct ConfidenceOption {
+    /// The level of the intervals
+    #[arg(
+        long = "confidence",
+        value_name = "C",
+        default_value = "0.95",
+        value_parser = confidence
+    )]
+    pub(super) level: Confidence,
+}
+
+fn confidence(text: &str) -> Result<Confidence> {
     let text = text.trim();
     // Shifting the exponent reads 99.9% exactly as 0.999 is read.
     let level = text

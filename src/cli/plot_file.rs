@@ -22,7 +22,8 @@ fn failure(path: &Path) -> String {
 }
 
 impl PlotOption {
-    /// `run_files` are the command's other files, which a plot must not replace.
+    /// `run_files` are the command's other files, which a plot must not
+    /// replace.
     pub(super) fn prepare<'a>(
         &self,
         run_files: impl IntoIterator<Item = &'a PathBuf>,

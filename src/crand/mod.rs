@@ -46,7 +46,8 @@ impl Libc {
     /// The number of calls after which `rand()` repeats itself.
     pub fn period(self) -> u128 {
         match self {
-            // The lowest bit has period 2³¹ − 1, and each higher bit doubles it.
+            // The lowest bit has period 2³¹ − 1, and each higher bit doubles
+            // it.
             Self::Glibc => u128::from(MERSENNE_31) << 31,
             // The state's top bit never reaches the output.
             Self::Msvc => 1 << 31,

@@ -109,7 +109,8 @@ impl BenchReport {
         )?;
         writeln!(
             out,
-            "\nMedians at hold 20. Ratios are to the idiomatic loop on one thread."
+            "\nMedians at hold 20. Ratios are to the idiomatic loop on one \
+             thread."
         )
     }
 }

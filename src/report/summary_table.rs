@@ -152,7 +152,8 @@ impl Summary {
         };
         let degrees = plural(freedom.into(), "degree");
         format!(
-            "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p {p}.\n{meaning}"
+            "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p {p}.\n\
+             {meaning}"
         )
     }
 

@@ -87,7 +87,8 @@ mod tests {
             ends in prop::collection::vec((0..30u64, 0..30u64), 0..6),
             (from, to) in (0..30u64, 0..30u64),
         ) {
-            let has = |chunk| ends.iter().any(|&(a, b)| (a..b).contains(&chunk));
+            let has =
+                |chunk| ends.iter().any(|&(a, b)| (a..b).contains(&chunk));
             let set: ChunkSet = ends.iter().map(|&(a, b)| a..b).collect();
             prop_assert_eq!(set.covers(&(from..to)), (from..to).all(has));
             let gaps = set.gaps(0..30).0.into_iter().flatten();

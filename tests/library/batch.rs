@@ -74,7 +74,8 @@ proptest! {
         let batch = Batch::new(turns).seed(seed).hold(hold(value));
         let expected = batch.clone().kernel(Kernel::Replay).run();
         for kernel in Kernel::available().filter(|&k| k != Kernel::Replay) {
-            let tally = on_threads(threads, || batch.clone().kernel(kernel).run());
+            let batch = batch.clone().kernel(kernel);
+            let tally = on_threads(threads, || batch.run());
             prop_assert_eq!(&tally, &expected, "{}", kernel);
         }
     }

@@ -90,7 +90,8 @@ fn ways_to_save(output: &str) -> Vec<Vec<u8>> {
         output.replace('\n', "\r"),
         format!("$ g++ pig.cpp\n$ ./a.out\n{typed}$ "),
         format!(
-            "\x1b]0;title\x07\x1b[32mme@box\x1b[0m:~$ ./a.out\n\x1b[?2004l\r{typed}me@box:~$ exit\n"
+            "\x1b]0;title\x07\x1b[32mme@box\x1b[0m:~$ ./a.out\n\
+             \x1b[?2004l\r{typed}me@box:~$ exit\n"
         ),
         format!("me@mac pig % ./a.out\n{typed}me@mac pig % "),
         format!("PS C:\\pig> .\\pig.exe\r\n{crlf}PS C:\\pig> "),
@@ -178,7 +179,8 @@ fn faults_of_text_get_the_same_diagnosis_however_they_were_saved() {
             assert_eq!(diagnosis(&file, "--turns 10000"), expected, "{text:?}");
         }
     }
-    let occurred = "Hold-at-20 turn simulations? \n\nScore\tEstimated Probability\n21\t1.000000\n";
+    let occurred = "Hold-at-20 turn simulations? \n\n\
+        Score\tEstimated Probability\n21\t1.000000\n";
     assert_eq!(diagnosis(occurred, "--turns 1"), "format rows");
 }
 

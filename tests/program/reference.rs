@@ -1,6 +1,7 @@
 use crate::sandbox::{pigsim, piped, utf16};
 
-const ONE_TURN: &str = "Score\tEstimated Probability\n0\t0.000000\n20\t0.000000\n\
+const ONE_TURN: &str = "Score\tEstimated Probability\n0\t0.000000\n\
+    20\t0.000000\n\
     21\t1.000000\n22\t0.000000\n23\t0.000000\n24\t0.000000\n25\t0.000000\n";
 
 #[test]
@@ -64,7 +65,8 @@ fn a_bad_answer_in_a_pipe_is_an_error_without_a_table() {
 
 #[test]
 fn the_later_edition_asks_two_questions() {
-    let expected = "What value should we hold at? \nHold-at-N turn simulations? \n\
+    let expected = "What value should we hold at? \n\
+        Hold-at-N turn simulations? \n\
         Score\tEstimated Probability\n0\t0.565900\n17\t0.115400\n18\t0.109300\n\
         19\t0.083700\n20\t0.062600\n21\t0.042900\n22\t0.020200\n";
     for answers in ["17\n10000\n", "17 10000", "17\r\n\r\n10000\r\n"] {
@@ -81,7 +83,8 @@ fn the_later_edition_asks_two_questions() {
 fn the_trace_comes_ahead_of_the_same_table() {
     let trace = pigsim("reference 300 --trace").ok();
     assert!(trace.starts_with(
-        "Turn 1: rolls 5, 2, 4, 3, 5, 2; score 21\n  rand()  766020790   roll 5   total 5\n"
+        "Turn 1: rolls 5, 2, 4, 3, 5, 2; score 21\n  \
+         rand()  766020790   roll 5   total 5\n"
     ));
     assert_eq!(trace.matches("Turn ").count(), 300);
     assert!(trace.ends_with(&pigsim("reference 300").ok()));

@@ -19,7 +19,8 @@ fn json_has_its_stable_keys() {
     let report = pigsim("batch 1000 --format json").json();
     assert_eq!(
         keys(&report),
-        "complete confidence fit hold mean mode outcomes seed stream_version turns"
+        "complete confidence fit hold mean mode outcomes seed stream_version \
+         turns"
     );
     assert_eq!(
         keys(&report["outcomes"][6]),
@@ -93,7 +94,9 @@ fn huge_run_file() -> String {
         "seed": "7", "hold": 20, "turns": TURNS.to_string(),
         "shard": null, "shard_count": null,
         "done": [{"start": "0", "end": chunks.to_string()}],
-        "counts": rows.map(|(score, count)| json!({"score": score, "count": count.to_string()})),
+        "counts": rows.map(|(score, count)| {
+            json!({"score": score, "count": count.to_string()})
+        }),
         "checksum": format!("{:08x}", crc32fast::hash(values.as_bytes())),
     });
     file.to_string()

@@ -38,7 +38,8 @@ fn the_sequence_is_the_course_s_sample() {
 
 #[test]
 fn the_seed_wraps_and_the_library_matters() {
-    // glibc's first three values for this seed are 254925627, 1205188300 and 366127624.
+    // glibc's first three values for this seed are 254925627, 1205188300 and
+    // 366127624.
     let expected = shapes("1 2 2");
     assert_eq!(
         pigsim("rps sequence --count 3 --seed -1 --libc glibc").ok(),
@@ -62,7 +63,8 @@ fn a_tie_and_a_loss_is_broke_after_two_hands() {
         format!(
             "{SHAPE}Hand 1: you play Rock (1), the system plays Rock (1).\n\
              It is a tie. Balance: $10.\n\
-             {SHAPE}Hand 2: you play Paper (2), the system plays Scissors (3).\n\
+             {SHAPE}Hand 2: you play Paper (2), the system plays Scissors \
+             (3).\n\
              You lose $10. Balance: $0.\n\
              Game over: you are broke after 2 hands. Your balance is $0.\n"
         )

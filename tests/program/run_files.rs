@@ -9,7 +9,8 @@ const VERSION_1: &str = include_str!("../fixtures/run-v1.json");
 #[test]
 fn a_version_1_file_opens_however_it_was_saved() {
     let sandbox = Sandbox::new();
-    let fresh = "batch 35000001 --shard 2/3 --seed 18446744073709551615 --hold 25 --save new.json";
+    let fresh = "batch 35000001 --shard 2/3 --seed 18446744073709551615 \
+        --hold 25 --save new.json";
     let expected = sandbox.run(fresh).ok();
     let reordered = serde_json::from_str::<serde_json::Value>(VERSION_1)
         .unwrap()
@@ -91,7 +92,8 @@ fn a_time_budget_is_for_one_call_and_keeps_the_target() {
         let (sandbox, mut played) = (Sandbox::new(), 0);
         for args in [first, "", ""] {
             let args = format!(
-                "batch {args} --for 20ms --seed random --save run.json --format json"
+                "batch {args} --for 20ms --seed random --save run.json \
+                 --format json"
             );
             let report = sandbox.run(&args).json();
             assert!(report["turns"].as_u64().unwrap() > played);

@@ -106,7 +106,8 @@ fn a_second_interrupt_ends_a_run_that_cannot_print() {
 #[test]
 fn a_failed_save_is_reported_at_once_and_the_counts_are_still_printed() {
     let sandbox = Sandbox::new();
-    let args = "batch 1e18 --save runs/run.json --format json --kernel replay --threads 1";
+    let args = "batch 1e18 --save runs/run.json --format json --kernel \
+        replay --threads 1";
     let mut running = start(&sandbox, "mkdir runs", args);
     std::fs::rename(sandbox.path("runs"), sandbox.path("moved")).unwrap();
     running.await_note("warning: cannot save runs/run.json");

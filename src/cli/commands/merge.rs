@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::conclude;
-use crate::Confidence;
 use crate::cli::plot_file::PlotOption;
 use crate::cli::{Status, options, output};
 use crate::report::{Format, Summary};
@@ -23,9 +22,8 @@ pub(in crate::cli) struct Args {
     /// Go on even if shards are missing or unfinished
     #[arg(long)]
     partial: bool,
-    /// The level of the intervals
-    #[arg(long, value_name = "C", default_value = "0.95", value_parser = options::confidence)]
-    confidence: Confidence,
+    #[command(flatten)]
+    confidence: options::ConfidenceOption,
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "table")]
     format: Format,
@@ -53,7 +51,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     if let Some(path) = &args.save {
         RunFile::supersede(path, &run)?;
     }
-    let summary = Summary::of_batch(&run, args.confidence);
+    let summary = Summary::of_batch(&run, args.confidence.level);
     let printed = output::print(|out| summary.write(out, args.format));
     Ok(conclude([printed, plot.write(|| summary.svg())], Status::Done))
 }

@@ -12,7 +12,7 @@ use crate::cli::{Status, output, pool, signals};
 use crate::engine::Turns;
 use crate::report::{ListFormat, Simulation, SweepReport};
 use crate::text::count;
-use crate::{Batch, Confidence, Hold, Kernel};
+use crate::{Batch, Hold, Kernel};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -23,14 +23,18 @@ pub(in crate::cli) struct Args {
     #[arg(value_parser = count::turns)]
     turns: Option<Turns>,
     /// A number below 2^64, or `random`
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1000",
+        value_parser = Seed::parse
+    )]
     seed: Seed,
     /// Worker threads [default: as for `batch`]
     #[arg(long, value_name = "N", value_parser = pool::parse)]
     threads: Option<usize>,
-    /// The level of the intervals
-    #[arg(long, value_name = "C", default_value = "0.95", value_parser = options::confidence)]
-    confidence: Confidence,
+    #[command(flatten)]
+    confidence: options::ConfidenceOption,
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "table")]
     format: ListFormat,
@@ -83,5 +87,5 @@ fn simulate(args: &Args, holds: &[Hold], turns: Turns) -> Result<Simulation> {
         tallies.push(tally);
     }
     meter.close(played, Kernel::fastest(), threads);
-    Ok(Simulation { seed, turns, level: args.confidence, tallies })
+    Ok(Simulation { seed, turns, level: args.confidence.level, tallies })
 }

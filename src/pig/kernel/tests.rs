@@ -101,7 +101,8 @@ proptest! {
         shortest in 1..6000u32,
         extra in prop::collection::vec(0..1000u32, 1..=MAX_WIDTH + 1),
     ) {
-        let lengths: Vec<_> = extra.iter().map(|more| shortest + more).collect();
+        let lengths: Vec<_> =
+            extra.iter().map(|more| shortest + more).collect();
         assert_all_equal_replay(hold, &chunks(seed, &lengths));
     }
 }

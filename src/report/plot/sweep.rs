@@ -31,7 +31,8 @@ impl SweepReport {
     }
 
     /// Draws a quantity against the hold value, and returns the y axis's unit.
-    /// The axis is `room` times as high as the curve, to leave some for a legend.
+    /// The axis is `room` times as high as the curve, to leave some for a
+    /// legend.
     fn curve<'a, 'b>(
         &self,
         panel: &'a Panel<'b>,

@@ -14,7 +14,7 @@ use crate::report::Format;
 use crate::stats::turns_for_precision;
 use crate::store::Shard;
 use crate::text::count;
-use crate::{Confidence, Hold, Kernel};
+use crate::{Hold, Kernel};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -22,7 +22,12 @@ pub(in crate::cli) struct Args {
     #[arg(value_parser = count::turns)]
     turns: Option<Turns>,
     /// Play enough turns that every probability's interval is within ±E
-    #[arg(long, value_name = "E", conflicts_with = "turns", value_parser = precision)]
+    #[arg(
+        long,
+        value_name = "E",
+        conflicts_with = "turns",
+        value_parser = precision
+    )]
     pub(super) precision: Option<f64>,
     /// Stop after this long, such as 30s, 10m or 2h
     #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
@@ -38,11 +43,15 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = pool::parse)]
     pub(super) threads: Option<usize>,
     /// The turn loop; all give the same counts
-    #[arg(long, value_name = "K", default_value = "auto", value_parser = kernel())]
+    #[arg(
+        long,
+        value_name = "K",
+        default_value = "auto",
+        value_parser = kernel()
+    )]
     pub(super) kernel: Kernel,
-    /// The level of the intervals
-    #[arg(long, value_name = "C", default_value = "0.95", value_parser = options::confidence)]
-    pub(super) confidence: Confidence,
+    #[command(flatten)]
+    pub(super) confidence: options::ConfidenceOption,
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "table")]
     pub(super) format: Format,
@@ -64,9 +73,13 @@ impl Args {
     pub(super) fn target(&self) -> Result<Option<Turns>> {
         let Some(precision) = self.precision else { return Ok(self.turns) };
         let turns =
-            Turns::new(turns_for_precision(precision, self.confidence)).ok();
+            Turns::new(turns_for_precision(precision, self.confidence.level))
+                .ok();
         turns.map(Some).with_context(|| {
-            format!("--precision {precision:e} needs more than the limit of 10^18 turns")
+            format!(
+                "--precision {precision:e} needs more than the limit of \
+                 10^18 turns"
+            )
         })
     }
 }

@@ -59,7 +59,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         saved = file.as_ref().map_or(Ok(()), |file| file.save(&run));
     }
 
-    let mut summary = Summary::of_batch(&run, args.confidence);
+    let mut summary = Summary::of_batch(&run, args.confidence.level);
     if signals::caught().is_some() {
         summary = summary.interrupted();
     }
@@ -79,7 +79,8 @@ fn request(args: &Args) -> Result<Request> {
         );
         ensure!(
             args.seed != Some(Seed::Random),
-            "--shard cannot go with --seed random: all shards need the same seed"
+            "--shard cannot go with --seed random: all shards need the same \
+             seed"
         );
     }
     let seed = args.seed.and_then(Seed::fixed);
@@ -192,7 +193,8 @@ fn say_how_it_ended(args: &Args, run: &Run, saved_to: Option<&RunFile>) {
     if tally.total() > 0 {
         output::note(if done.is_prefix() && run.shard().is_none() {
             format!(
-                "The same counts again: pigsim batch {} --seed {seed} --hold {hold}",
+                "The same counts again: pigsim batch {} --seed {seed} --hold \
+                 {hold}",
                 tally.total()
             )
         } else {

@@ -14,9 +14,7 @@ use crate::engine::Turns;
 use crate::pig::Edition;
 use crate::report::{Format, Summary, in_words};
 use crate::text::count;
-use crate::{
-    CRand, Confidence, Exact, GradedTable, Hold, Libc, Reference, Tally,
-};
+use crate::{CRand, Exact, GradedTable, Hold, Libc, Reference, Tally};
 
 /// The options that say which run of the assignment is meant.
 #[derive(clap::Args)]
@@ -28,7 +26,12 @@ pub(super) struct AssignmentOptions {
     #[arg(long, value_name = "N", value_parser = count::hold)]
     pub(super) hold: Option<Hold>,
     /// Whose rand() rolls the dice
-    #[arg(long, value_name = "L", default_value = "glibc", value_parser = options::libc())]
+    #[arg(
+        long,
+        value_name = "L",
+        default_value = "glibc",
+        value_parser = options::libc()
+    )]
     pub(super) libc: Libc,
     /// The edition of the assignment
     #[arg(long, value_name = "E", default_value = "hold-at-20")]
@@ -54,9 +57,8 @@ pub(in crate::cli) struct Args {
     /// Show each turn's rand() values, rolls and score ahead of the table
     #[arg(long)]
     trace: bool,
-    /// The level of the intervals
-    #[arg(long, value_name = "C", default_value = "0.95", value_parser = options::confidence)]
-    confidence: Confidence,
+    #[command(flatten)]
+    confidence: options::ConfidenceOption,
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "graded")]
     format: Format,
@@ -87,7 +89,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
             hold,
             turns,
             tally,
-            args.confidence,
+            args.confidence.level,
         )
         .write(out, format),
     };
@@ -114,8 +116,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         signals::caught().filter(|_| tally.total() < turns.get())
     {
         output::note(format!(
-            "Stopped by {signal}, so the result is partial.\nThe same counts again: \
-             pigsim reference {} --seed {seed} --hold {hold} --libc {libc}",
+            "Stopped by {signal}, so the result is partial.\n\
+             The same counts again: pigsim reference {} --seed {seed} \
+             --hold {hold} --libc {libc}",
             tally.total()
         ));
     }
@@ -131,8 +134,10 @@ fn warn_of_period(libc: Libc, hold: Hold, turns: Turns) {
         libc.period() as f64 / Exact::new(hold).dice_per_turn();
     if turns.get() as f64 > turns_in_period {
         output::note(format!(
-            "warning: this run outlasts the period of {libc}'s rand(), about {} turns.\n\
-             Later turns repeat earlier ones and add no precision; `pigsim batch` has no such limit.",
+            "warning: this run outlasts the period of {libc}'s rand(), about \
+             {} turns.\n\
+             Later turns repeat earlier ones and add no precision; `pigsim \
+             batch` has no such limit.",
             in_words(turns_in_period)
         ));
     }

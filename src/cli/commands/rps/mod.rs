@@ -7,6 +7,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use crate::Libc;
+use crate::cli::args::examples;
 use crate::cli::output::{self, Out};
 use crate::cli::prompt::{Answers, Extent};
 use crate::cli::{Status, options};
@@ -22,9 +23,9 @@ const OUT_OF_RANGE: &str = "Your input number is out of range.";
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Part {
     /// Print the system's sequence of shapes
-    #[command(
-        after_help = "Example:\n  pigsim rps sequence --count 20 --seed 6"
-    )]
+    #[command(after_help = examples(&[
+        "pigsim rps sequence --count 20 --seed 6",
+    ]))]
     Sequence {
         /// The number of shapes, up to 10^6; replaces its prompt
         #[arg(long, value_name = "N", value_parser = shapes)]
@@ -33,9 +34,9 @@ pub(in crate::cli) enum Part {
         system: System,
     },
     /// Play for $10 a hand
-    #[command(
-        after_help = "Example:\n  echo paper rock paper -1 | pigsim rps play --seed 2"
-    )]
+    #[command(after_help = examples(&[
+        "echo paper rock paper -1 | pigsim rps play --seed 2",
+    ]))]
     Play(System),
 }
 
@@ -45,7 +46,12 @@ pub(in crate::cli) struct System {
     #[arg(long, value_name = "N", value_parser = count::c_seed)]
     seed: Option<u32>,
     /// Whose rand() picks the shapes
-    #[arg(long, value_name = "L", default_value = "msvc", value_parser = options::libc())]
+    #[arg(
+        long,
+        value_name = "L",
+        default_value = "msvc",
+        value_parser = options::libc()
+    )]
     libc: Libc,
 }
 

@@ -30,7 +30,8 @@ fn parse_move(text: &str) -> Result<Move, String> {
         Some(shape) => Ok(Move::Play(shape)),
         None if number == Some(-1) => Ok(Move::Leave),
         None => Err(format!(
-            "'{}' is not a shape. Enter 1, 2 or 3, a name or its initial, or -1 to leave.",
+            "'{}' is not a shape. Enter 1, 2 or 3, a name or its initial, or \
+             -1 to leave.",
             shorten(&visible(text.trim()), 20)
         )),
     }
@@ -40,9 +41,11 @@ pub(super) fn play(console: &mut Console<'_>, system: &System) -> Result<()> {
     writeln!(
         console.out,
         "Rock beats scissors, paper beats rock, and scissors beats paper.\n\
-         You start with ${STAKE}. A win adds ${STAKE}, a loss takes ${STAKE}, and a tie changes nothing.\n\
+         You start with ${STAKE}. A win adds ${STAKE}, a loss takes \
+         ${STAKE}, and a tie changes nothing.\n\
          Enter each shape as its number, its name or its initial.\n\
-         The game ends at $0 or after {} hands. After {} hands, enter -1 to leave.\n",
+         The game ends at $0 or after {} hands. After {} hands, enter -1 to \
+         leave.\n",
         Game::MAX_HANDS,
         Game::MIN_HANDS
     )?;
@@ -106,7 +109,8 @@ fn hand(
     };
     writeln!(
         out,
-        "Hand {}: you play {yours} ({}), the system plays {theirs} ({}).\n{result} Balance: ${}.",
+        "Hand {}: you play {yours} ({}), the system plays {theirs} ({}).\n\
+         {result} Balance: ${}.",
         game.hands(),
         yours.value(),
         theirs.value(),
