@@ -84,98 +84,108 @@ pub(super) fn header_faults(found: &str) -> impl Iterator<Item = Cause> {
     compare("header", words, HEADER).into_iter().chain(ending)
 }
 
-/// The faults within and after the rows. `body` ends at the last number, and
-/// `tail` is what the program printed from there on.
-pub(super) fn row_faults(
-    rows: &[Row<'_>],
-    numbers: &Numbers,
-    body: &str,
-    tail: &str,
-) -> Vec<Cause> {
-    let (last_end, below) = tail.split_once('\n').unwrap_or((tail, ""));
-    let ends =
-        || rows[..rows.len() - 1].iter().map(|row| row.after).chain([last_end]);
-    let padding = || rows.iter().flat_map(|row| [row.before, row.between]);
-    let first = |test: fn(&Row<'_>) -> bool| rows.iter().find(|row| test(row));
-    let blank_lines = body.lines().filter(|line| is_blank(line)).count();
+/// The rows as they were printed, and what came after them.
+pub(super) struct PrintedRows<'a> {
+    pub(super) rows: &'a [Row<'a>],
+    /// Ends at the last number, where `tail` starts.
+    pub(super) body: &'a str,
+    pub(super) tail: &'a str,
+}
 
-    let mut causes = Vec::new();
-    let mut add = |applies: bool, kind: Kind, message: &str| {
-        causes.extend(applies.then(|| kind.because(message)));
-    };
-    if let Some(row) = first(|row| is_blank(row.between) && row.between != "\t")
-    {
-        let message = format!(
-            "{} follows the score, in place of one tab",
-            quoted(row.between)
-        );
-        add(true, Kind::Whitespace, &message);
-    }
-    let is_space = |text: &str| !text.is_empty() && is_blank(text);
-    add(
-        rows.iter().any(|row| is_space(row.before)),
-        Kind::Whitespace,
-        "rows are indented",
-    );
-    add(
-        ends().any(|end| end.ends_with(char::is_whitespace)),
-        Kind::Whitespace,
-        "rows have trailing spaces",
-    );
-    add(
-        blank_lines > 0,
-        Kind::Whitespace,
-        "there are blank lines between the rows",
-    );
-    add(is_space(below), Kind::Whitespace, "blank lines follow the table");
-    add(
-        !tail.contains('\n'),
-        Kind::Whitespace,
-        "the last row has no final newline",
-    );
+impl PrintedRows<'_> {
+    pub(super) fn faults(&self, numbers: &Numbers) -> Vec<Cause> {
+        let spacing = self.spacing().map(|m| Kind::Whitespace.because(m));
+        let wording = self.wording().map(|m| Kind::Wording.because(m));
+        let digits = self.digits(numbers).map(|m| Kind::Digits.because(m));
+        let mut causes: Vec<_> = spacing.chain(wording).chain(digits).collect();
 
-    let words =
-        padding().chain(ends()).find(|text| !matches!(text.trim(), "" | "%"));
-    if let Some(words) = words {
-        add(
-            true,
-            Kind::Wording,
-            &format!("rows hold more than two numbers: {}", quoted(words)),
-        );
-    }
-    let ruled = body.lines().count() > rows.len() + blank_lines;
-    add(ruled, Kind::Wording, "other lines stand between the rows");
-    add(
-        !is_blank(below),
-        Kind::Wording,
-        &format!("{} follows the table", quoted(below.trim())),
-    );
-
-    let percent = numbers.are_percentages
-        || padding().chain(ends()).any(|text| text.contains('%'));
-    add(percent, Kind::Digits, "it prints percentages, not fractions of 1");
-    let comma = rows.iter().any(|row| row.number.contains(','));
-    add(comma, Kind::Digits, "it prints a decimal comma, not a point");
-    let unusual = first(|row| {
-        row.value.is_finite()
-            && row.number.replace(',', ".") != format!("{:.6}", row.value)
-    });
-    if let Some(row) = unusual.filter(|_| !percent) {
-        let message = format!(
-            "{} does not have six decimals; use fixed and setprecision(6)",
-            quoted(row.number)
-        );
-        add(true, Kind::Digits, &message);
+        let plain = |row: &Row<'_>| format!("{}\t{}", row.score, row.number);
+        if causes.is_empty()
+            && !self.rows.iter().map(plain).eq(self.body.lines())
+        {
+            causes.push(Kind::Digits.because("scores are padded with zeros"));
+        }
+        causes
     }
 
-    let plain: Vec<_> = rows
-        .iter()
-        .map(|row| format!("{}\t{}", row.score, row.number))
-        .collect();
-    if causes.is_empty() && body != plain.join("\n") {
-        causes.push(Kind::Digits.because("scores are padded with zeros"));
+    /// What follows the number on each row's line.
+    fn ends(&self) -> impl Iterator<Item = &str> {
+        let but_last = &self.rows[..self.rows.len() - 1];
+        but_last.iter().map(|row| row.after).chain(self.tail.lines().next())
     }
-    causes
+
+    /// All that stands beside the numbers.
+    fn decoration(&self) -> impl Iterator<Item = &str> {
+        let inner = self.rows.iter().flat_map(|row| [row.before, row.between]);
+        inner.chain(self.ends())
+    }
+
+    fn below(&self) -> &str {
+        self.tail.split_once('\n').map_or("", |(_, below)| below)
+    }
+
+    fn spacing(&self) -> impl Iterator<Item = String> {
+        let is_space = |text: &str| !text.is_empty() && is_blank(text);
+        let mut gaps = self.rows.iter().map(|row| row.between);
+        let gap = gaps.find(|&gap| is_blank(gap) && gap != "\t");
+        let indented = self.rows.iter().any(|row| is_space(row.before));
+        let trailing =
+            self.ends().any(|end| end.ends_with(char::is_whitespace));
+        let spread = self.body.lines().any(is_blank);
+        [
+            gap.map(|gap| {
+                format!("{} follows the score, not one tab", quoted(gap))
+            }),
+            when(indented, "rows are indented"),
+            when(trailing, "rows have trailing spaces"),
+            when(spread, "there are blank lines between the rows"),
+            when(is_space(self.below()), "blank lines follow the table"),
+            when(!self.tail.contains('\n'), "there is no final newline"),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    fn wording(&self) -> impl Iterator<Item = String> {
+        let words =
+            self.decoration().find(|text| !matches!(text.trim(), "" | "%"));
+        let lines = self.body.lines().filter(|line| !is_blank(line)).count();
+        let below = Some(self.below().trim()).filter(|text| !text.is_empty());
+        [
+            words.map(|text| format!("rows also hold {}", quoted(text))),
+            when(lines > self.rows.len(), "other lines stand between the rows"),
+            below.map(|text| format!("{} follows the table", quoted(text))),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    fn digits(&self, numbers: &Numbers) -> impl Iterator<Item = String> {
+        let percent = numbers.are_percentages
+            || self.decoration().any(|text| text.contains('%'));
+        let comma = self.rows.iter().any(|row| row.number.contains(','));
+        let unusual = self.rows.iter().find(|row| {
+            row.value.is_finite()
+                && row.number.replace(',', ".") != format!("{:.6}", row.value)
+        });
+        [
+            when(percent, "it prints percentages, not fractions of 1"),
+            when(comma, "it prints a decimal comma, not a point"),
+            unusual.filter(|_| !percent).map(|row| {
+                format!(
+                    "{} does not have six decimals; use fixed and \
+                     setprecision(6)",
+                    quoted(row.number)
+                )
+            }),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+fn when(applies: bool, message: &str) -> Option<String> {
+    applies.then(|| message.into())
 }
 
 /// Rows that are left out, added or out of order.
@@ -206,8 +216,10 @@ pub(super) fn order_faults(numbers: &Numbers, hold: Hold) -> Vec<Cause> {
             missing.collect(),
         ),
         list("there are rows for scores that cannot occur", added.collect()),
-        (!scores().is_sorted_by(|a, b| a < b))
-            .then(|| "the scores are not in rising order, once each".into()),
+        when(
+            !scores().is_sorted_by(|a, b| a < b),
+            "the scores are not in rising order, once each",
+        ),
     ]
     .into_iter()
     .flatten()

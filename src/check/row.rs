@@ -6,6 +6,8 @@ use super::saving::is_shell_line;
 const MAX_ROWS: usize = 2000;
 /// A line with more text than this beside its two numbers is no row.
 const MAX_DECORATION: usize = 24;
+/// A single row is no table, unless it has a header.
+const LEAST_RANK: (bool, usize) = (false, 2);
 
 /// A line of the form `{before}{score}{between}{number}{after}`.
 #[derive(Clone, Copy)]
@@ -23,10 +25,8 @@ impl<'a> Row<'a> {
         let (before, rest) =
             line.split_at(line.find(|c: char| c.is_ascii_digit())?);
         let label = before.trim_matches(|c: char| !c.is_alphabetic());
-        if !["", "score", "p"]
-            .iter()
-            .any(|word| label.eq_ignore_ascii_case(word))
-        {
+        let is_label = |word: &&str| label.eq_ignore_ascii_case(word);
+        if !["", "score", "p"].iter().any(is_label) || is_shell_line(before) {
             return None;
         }
         let (score, rest) = rest.split_at(digits(rest));
@@ -101,7 +101,8 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     /// Of several tables, takes the last of those that look most like ours.
     pub(super) fn find(text: &'a str) -> Option<Self> {
-        let (mut best, mut current) = (None::<Self>, None::<Self>);
+        let (mut best, mut best_rank) = (None, LEAST_RANK);
+        let mut current = None::<Self>;
         let mut offset = 0;
         for line in lines(text).chain(["end"]) {
             if let Some(row) = Row::parse(line.trim_end_matches('\n')) {
@@ -118,17 +119,20 @@ impl<'a> Table<'a> {
                         (&text[table.head.len()..end], &text[end..]);
                     table.rows.push(row);
                 }
-            } else if line.contains(char::is_alphanumeric) {
-                best = [best, current.take()]
-                    .into_iter()
-                    .flatten()
-                    .max_by_key(Self::rank);
+            } else if let Some(table) =
+                current.take_if(|_| line.contains(char::is_alphanumeric))
+            {
+                let rank = table.rank();
+                if rank >= best_rank {
+                    (best, best_rank) = (Some(table), rank);
+                }
             }
             offset += line.len();
         }
-        best.filter(|table| table.rank() > (false, 1))
+        best
     }
 
+    /// Whether a header precedes it, and its rows up to seven.
     fn rank(&self) -> (bool, usize) {
         let last = self
             .head

@@ -92,12 +92,9 @@ impl Output {
         }
         let numbers = Numbers::new(&table.rows);
         text_faults.extend(layout::header_faults(header));
-        text_faults.extend(layout::row_faults(
-            &table.rows,
-            &numbers,
-            table.body,
-            tail,
-        ));
+        let rows =
+            layout::PrintedRows { rows: &table.rows, body: table.body, tail };
+        text_faults.extend(rows.faults(&numbers));
         text_faults.extend(layout::order_faults(&numbers, input.hold));
 
         let later = Edition::HoldAtN

@@ -93,6 +93,7 @@ fn ways_to_save(output: &str) -> Vec<Vec<u8>> {
             "\x1b]0;title\x07\x1b[32mme@box\x1b[0m:~$ ./a.out\n\
              \x1b[?2004l\r{typed}me@box:~$ exit\n"
         ),
+        format!("$ ./p1\n{typed}$ ./p1 10000\n"),
         format!("me@mac pig % ./a.out\n{typed}me@mac pig % "),
         format!("PS C:\\pig> .\\pig.exe\r\n{crlf}PS C:\\pig> "),
         crlf,

@@ -1,8 +1,8 @@
 use crate::sandbox::{pigsim, piped, utf16};
 
 const ONE_TURN: &str = "Score\tEstimated Probability\n0\t0.000000\n\
-    20\t0.000000\n\
-    21\t1.000000\n22\t0.000000\n23\t0.000000\n24\t0.000000\n25\t0.000000\n";
+    20\t0.000000\n21\t1.000000\n22\t0.000000\n23\t0.000000\n24\t0.000000\n\
+    25\t0.000000\n";
 
 #[test]
 fn the_dialogue_is_the_assignment_s_byte_for_byte() {

@@ -63,8 +63,8 @@ fn a_tie_and_a_loss_is_broke_after_two_hands() {
         format!(
             "{SHAPE}Hand 1: you play Rock (1), the system plays Rock (1).\n\
              It is a tie. Balance: $10.\n\
-             {SHAPE}Hand 2: you play Paper (2), the system plays Scissors \
-             (3).\n\
+             {SHAPE}Hand 2: you play Paper (2), the system plays \
+             Scissors (3).\n\
              You lose $10. Balance: $0.\n\
              Game over: you are broke after 2 hands. Your balance is $0.\n"
         )

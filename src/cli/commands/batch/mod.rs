@@ -193,8 +193,8 @@ fn say_how_it_ended(args: &Args, run: &Run, saved_to: Option<&RunFile>) {
     if tally.total() > 0 {
         output::note(if done.is_prefix() && run.shard().is_none() {
             format!(
-                "The same counts again: pigsim batch {} --seed {seed} --hold \
-                 {hold}",
+                "The same counts again: pigsim batch {} --seed {seed} \
+                 --hold {hold}",
                 tally.total()
             )
         } else {
