@@ -56,7 +56,10 @@ if [[ -f $earlier ]]; then
     index=${earlier##*shard-} index=${index%.json}
 fi
 "$pigsim" batch "$turns" --shard "$index/$shards" --seed "$seed" --hold "$hold" \
-    --save "$trial/shard.json" --for 1ms --threads 1 --quiet >/dev/null
+    --save "$trial/shard.json" --for 1ms --threads 1 --quiet >/dev/null || {
+    echo "Nothing was submitted: the run is invalid, or $directory holds another." >&2
+    exit 2
+}
 
 # The jobs of one directory share a name, so that `singleton` holds a merge
 # back until the shards of earlier submissions have ended too.
