@@ -42,7 +42,7 @@ impl Numbers {
         let fixed = shown().all(|(own, _)| own == decimals);
         let slack = |value: f64| {
             // Whole numbers come of integer division or of a single outcome.
-            if decimals == 0 && !are_percentages {
+            if !value.is_finite() || (decimals == 0 && !are_percentages) {
                 return 0.0;
             }
             // C++'s default keeps six significant digits and drops final zeros.

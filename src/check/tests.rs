@@ -42,6 +42,15 @@ fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
     Some(report.files[0].verdict)
 }
 
+#[test]
+fn an_infinite_number_agrees_with_none() {
+    for number in ["inf", "0.1e+680000"] {
+        let output = reference().replace("0.680000", number);
+        let verdict = verdict(output.as_bytes(), Edition::HoldAt20);
+        assert_eq!(verdict, Some(Verdict::Wrong));
+    }
+}
+
 fn pieces() -> impl Strategy<Value = String> {
     const PIECES: &str = "\n|\n|\r|\t| |0|1|20|99999999999|.|,|-|e+|e-|%|\
         ?|:|$ |nan|inf|é|\u{feff}|\u{a0}|\u{85}|\x1b|\x1b[|\x1b]|\x1a|\0|\
