@@ -1,5 +1,6 @@
 //! Puts the settings that print a table into words, without picking one.
 
+use super::distinct;
 use super::finding::Cause;
 use super::setting::{Mistake, Setting};
 
@@ -42,12 +43,8 @@ pub(super) fn explain(
         ));
     }
 
-    let mut causes = Vec::new();
-    for cause in simplest.iter().flat_map(|own| own.iter()) {
-        if !causes.contains(cause) {
-            causes.push(cause.clone());
-        }
-    }
+    let mut causes =
+        distinct(simplest.iter().flat_map(|own| own.iter().cloned()));
     let is_certain = |cause: &Cause| {
         simplest.iter().all(|own| is_part(std::slice::from_ref(cause), own))
     };

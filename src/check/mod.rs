@@ -57,3 +57,14 @@ impl Assignment {
         first.unwrap_or_default() + &self.edition.turns_prompt(hold)
     }
 }
+
+/// The items in their order, without repeats. For short lists.
+pub(crate) fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

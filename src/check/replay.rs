@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::Input;
 use super::setting::{Mistake, Setting};
+use super::{Input, distinct};
 use crate::engine::Turns;
 use crate::pig::{die, play_turns};
 use crate::{CRand, GradedTable, Hold, Tally, play_turn};
@@ -25,12 +25,7 @@ pub(super) fn replay(
     for input in inputs {
         stops.entry(input.hold).or_default().push(input.turns);
     }
-    let mut plays: Vec<Setting> = Vec::new();
-    for play in settings.iter().map(|setting| setting.play()) {
-        if !plays.contains(&play) {
-            plays.push(play);
-        }
-    }
+    let plays = distinct(settings.iter().map(|setting| setting.play()));
     let longest: u64 =
         stops.values().filter_map(|s| s.last()).map(|t| t.get()).sum();
     let total = longest

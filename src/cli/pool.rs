@@ -38,8 +38,7 @@ pub(super) fn start(asked: Option<usize>, quiet: bool) -> Result<usize> {
     let asked = asked.map_or_else(default_threads, Ok)?;
     // Every worker ends its piece of work before a run can stop. With far more
     // workers than cores, a signal would wait for seconds.
-    let threads =
-        if asked > 64 { asked.min((4 * cores()).max(64)) } else { asked };
+    let threads = asked.min((4 * cores()).max(64));
     if threads < asked && !quiet {
         output::note(format!(
             "Using {threads} threads: {asked} would only slow these cores down."

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::layout::{Column, write_grid, write_wrapped};
 use super::{ListFormat, data};
-use crate::check::{Cause, Finding};
+use crate::check::{Cause, Finding, distinct};
 use crate::text::{plural, visible};
 
 #[derive(Serialize)]
@@ -52,24 +52,13 @@ impl CheckReport {
     }
 }
 
-fn distinct(items: impl Iterator<Item = String>) -> Vec<String> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
-}
-
 fn csv_row(finding: &Finding) -> CsvRow {
     let causes = || finding.causes.iter();
     let messages: Vec<_> = causes().map(|cause| &*cause.message).collect();
     CsvRow {
         file: data::text_cell(&finding.file),
         verdict: finding.verdict.name(),
-        causes: distinct(causes().map(|cause| cause.kind.name().into()))
-            .join(" "),
+        causes: distinct(causes().map(|cause| cause.kind.name())).join(" "),
         messages: data::text_cell(&messages.join(" | ")),
         notes: data::text_cell(&finding.notes.join(" | ")),
     }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
+use crate::Confidence;
 use crate::text::visible;
 
 pub(super) fn write_csv(
@@ -37,4 +38,12 @@ pub(super) fn write_json(
         }
     }
     writeln!(out)
+}
+
+/// For `serialize_with`: a level as a plain number.
+pub(super) fn level<S: Serializer>(
+    level: &Confidence,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    level.get().serialize(serializer)
 }

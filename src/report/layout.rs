@@ -9,7 +9,6 @@ use crate::Confidence;
 pub(super) const PAGE_WIDTH: usize = 80;
 const GAP: &str = "  ";
 
-#[derive(Clone)]
 pub(super) struct Column {
     /// The heading, then the rows.
     cells: Vec<String>,

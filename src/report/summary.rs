@@ -18,15 +18,14 @@ pub(crate) struct Summary {
     pub(super) seed: String,
     pub(super) turns: u64,
     pub(super) complete: bool,
-    confidence: f64,
+    #[serde(rename = "confidence", serialize_with = "data::level")]
+    pub(super) level: Confidence,
     pub(super) outcomes: [Outcome; 7],
     pub(super) mean: Mean,
     pub(super) fit: FitResult,
     /// The turns that were asked for.
     #[serde(skip)]
     pub(super) target: Option<u64>,
-    #[serde(skip)]
-    pub(super) level: Confidence,
     #[serde(skip)]
     graded: GradedTable,
 }
@@ -129,7 +128,6 @@ impl Summary {
             seed: seed.to_string(),
             turns,
             complete: target.is_none_or(|target| turns == target),
-            confidence: level.get(),
             outcomes,
             mean: Mean { estimate, low, high, exact: exact.mean().to_f64() },
             fit: FitResult {

@@ -38,8 +38,7 @@ pub(super) struct Settings {
     seed: String,
     turns: u64,
     complete: bool,
-    confidence: f64,
-    #[serde(skip)]
+    #[serde(rename = "confidence", serialize_with = "data::level")]
     pub(super) level: Confidence,
 }
 
@@ -113,7 +112,6 @@ impl SweepReport {
                 complete: holds
                     .iter()
                     .all(|row| row.turns == Some(turns.get())),
-                confidence: level.get(),
                 level,
             });
         let best =

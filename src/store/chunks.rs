@@ -33,6 +33,10 @@ impl ChunkSet {
                 .is_some_and(|range| range.start <= chunks.start)
     }
 
+    pub(crate) fn includes(&self, other: &Self) -> bool {
+        other.0.iter().all(|chunks| self.covers(chunks))
+    }
+
     pub(crate) fn insert(&mut self, chunks: Range<u64>) {
         *self = self.0.drain(..).chain([chunks]).collect();
     }

@@ -52,11 +52,7 @@ impl RunFile {
                 bail!("{refusal}: it is of a different run ({difference})");
             }
             ensure!(
-                stored
-                    .done
-                    .ranges()
-                    .iter()
-                    .all(|chunks| run.done.covers(chunks)),
+                run.done.includes(&stored.done),
                 "{refusal}: it has chunks that the merged files lack"
             );
         }

@@ -62,11 +62,6 @@ impl TryFrom<String> for Large {
 }
 
 pub(super) fn to_json(run: &Run) -> Result<String> {
-    let (shard, shard_count) = match run.split {
-        Split::Whole => (None, None),
-        Split::Shard(shard) => (Some(shard.index()), Some(shard.count())),
-        Split::MergedFrom(count) => (None, Some(count)),
-    };
     let done = run.done.ranges().iter();
     let count = |score| Count { score, count: Large(run.tally.count(score)) };
     let mut file = Version1 {
@@ -76,8 +71,8 @@ pub(super) fn to_json(run: &Run) -> Result<String> {
         seed: Large(run.seed),
         hold: run.hold.get(),
         turns: run.turns.map(|turns| Large(turns.get())),
-        shard,
-        shard_count,
+        shard: run.shard().map(Shard::index),
+        shard_count: run.shard_count(),
         done: done
             .map(|r| Chunks { start: Large(r.start), end: Large(r.end) })
             .collect(),
@@ -168,13 +163,12 @@ impl Version1 {
             tally: Tally::from_counts(counts.clone()),
         };
 
-        let (own, done) =
-            (ChunkSet::from_iter([run.chunks()]), run.done.ranges());
         ensure!(
-            done.iter().all(|chunks| own.covers(chunks)),
+            ChunkSet::from_iter([run.chunks()]).includes(&run.done),
             "it lists chunks outside its run"
         );
-        let played: u64 = done.iter().map(|r| run.length().within(r)).sum();
+        let played: u64 =
+            run.done.ranges().iter().map(|r| run.length().within(r)).sum();
         let counted: u128 = counts.map(|(_, count)| u128::from(count)).sum();
         (counted == played.into())
             .then_some(run)

@@ -22,22 +22,14 @@ pub(crate) fn merge(parts: &[(String, Run)]) -> Result<Run> {
     let runs = || parts.iter().map(|(_, run)| run);
     let mut tally = Tally::default();
     runs().for_each(|run| tally.absorb(&run.tally));
-    let split = match shard_count(first) {
-        Some(count) if runs().all(|run| shard_count(run) == Some(count)) => {
+    let split = match first.shard_count() {
+        Some(count) if runs().all(|run| run.shard_count() == Some(count)) => {
             Split::MergedFrom(count)
         }
         _ => Split::Whole,
     };
     let done = runs().flat_map(|run| run.done.ranges()).cloned().collect();
     Ok(Run { split, done, tally, ..*first })
-}
-
-fn shard_count(run: &Run) -> Option<u32> {
-    match run.split {
-        Split::Whole => None,
-        Split::Shard(shard) => Some(shard.count()),
-        Split::MergedFrom(count) => Some(count),
-    }
 }
 
 fn refuse_overlaps(parts: &[(String, Run)]) -> Result<()> {

@@ -58,6 +58,14 @@ impl Run {
         }
     }
 
+    pub(super) fn shard_count(&self) -> Option<u32> {
+        match self.split {
+            Split::Whole => None,
+            Split::Shard(shard) => Some(shard.count()),
+            Split::MergedFrom(count) => Some(count),
+        }
+    }
+
     pub(super) fn length(&self) -> Turns {
         self.turns.unwrap_or(Turns::MAX)
     }
