@@ -1,6 +1,8 @@
 //! The library's error type.
 
-use crate::{Hold, Kernel, Trials, engine::Turns};
+use crate::engine::Turns;
+use crate::pig::{Hold, Kernel};
+use crate::trials::Trials;
 
 /// Why a simulation could not be set up or finished.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

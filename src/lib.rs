@@ -29,37 +29,34 @@
 //! feature only builds the `pigsim` program; turn it off with
 //! `default-features = false`.
 
-// What only the program needs.
-#[cfg(feature = "cli")]
-mod atomic_file;
-#[cfg(feature = "cli")]
-mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod store;
-#[cfg(feature = "cli")]
-mod text;
 
+mod batch;
 mod crand;
 mod engine;
 mod error;
 mod pig;
 pub mod rps;
+#[cfg(feature = "cli")]
+mod run;
+#[cfg(feature = "cli")]
+mod show;
 mod stats;
+mod trials;
 #[doc(hidden)]
 pub mod yardstick;
 
+pub use batch::Batch;
 pub use crand::{CRand, Libc};
-pub use engine::{Dice, Progress, Tally, Trials};
+pub use engine::{Progress, Tally};
 pub use error::Error;
 pub use pig::{
-    Batch, Exact, Fraction, GradedTable, Hold, Kernel, Reference, play_turn,
+    Exact, Fraction, GradedTable, Hold, Kernel, Reference, play_turn,
 };
 pub use stats::{Confidence, Estimate, Fit};
+pub use trials::{Dice, Trials};
 
 #[cfg(test)]
 #[path = "../tests/support/seeded.rs"]

@@ -5,8 +5,11 @@ use std::hint::black_box;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::engine::{CHUNK_TURNS, Chunk, Stream, Turns, drive, keep_going};
-use crate::{Error, Exact, Hold, Kernel, Tally, play_turn};
+use crate::engine::{
+    CHUNK_TURNS, Chunk, Stream, Tally, Turns, drive, keep_going,
+};
+use crate::error::Error;
+use crate::pig::{Exact, Hold, Kernel, play_turn};
 
 /// The loop that a Rust programmer would write first: `Pcg32`,
 /// `random_range`, one turn at a time. Returns the count of each score.

@@ -10,7 +10,7 @@ use super::commands::{
     batch, bench, check, exact, merge, reference, rps, sweep,
 };
 use super::{Status, output};
-use crate::text::{shorten, visible};
+use crate::show::{shorten, visible};
 
 /// Simulates turns of the dice game Pig
 ///

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
-use crate::Kernel;
-use crate::report::in_words;
-use crate::text::plural;
+use crate::cli::report::in_words;
+use crate::pig::Kernel;
+use crate::show::plural;
 
 /// A run that ends sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);

@@ -2,6 +2,7 @@
 //! environment or signals. Not part of the API.
 
 mod args;
+mod classroom;
 mod commands;
 mod meter;
 mod options;
@@ -9,8 +10,9 @@ mod output;
 mod plot_file;
 mod pool;
 mod prompt;
-mod saver;
+mod report;
 mod signals;
+pub(crate) mod text;
 
 use std::process::ExitCode;
 

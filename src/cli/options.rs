@@ -6,8 +6,9 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use super::output;
-use crate::text::count;
-use crate::{Confidence, Libc};
+use crate::cli::text::count;
+use crate::crand::Libc;
+use crate::stats::Confidence;
 
 /// The seed of a batch stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::atomic_file;
-use crate::text::visible_path;
+use crate::run::file::atomic;
+use crate::show::visible_path;
 
 #[derive(clap::Args)]
 pub(super) struct PlotOption {
@@ -30,7 +30,7 @@ impl PlotOption {
     ) -> Result<PlotFile> {
         let Some(given) = &self.plot else { return Ok(PlotFile(None)) };
         let check = || {
-            let path = atomic_file::resolve(given)?;
+            let path = atomic::resolve(given)?;
             ensure!(
                 given
                     .extension()
@@ -38,13 +38,13 @@ impl PlotOption {
                 "plots are SVG, so the name must end in .svg"
             );
             let is_same = |other: &PathBuf| {
-                atomic_file::resolve(other).is_ok_and(|other| other == path)
+                atomic::resolve(other).is_ok_and(|other| other == path)
             };
             ensure!(
                 !run_files.into_iter().any(is_same),
                 "it is also a run file"
             );
-            atomic_file::check_writable(&path)?;
+            atomic::check_writable(&path)?;
             Ok(PlotFile(Some(path)))
         };
         check().with_context(|| failure(given))
@@ -58,7 +58,7 @@ impl PlotFile {
     ) -> Result<()> {
         let Some(path) = &self.0 else { return Ok(()) };
         draw()
-            .and_then(|svg| Ok(atomic_file::replace(path, &svg)?))
+            .and_then(|svg| Ok(atomic::replace(path, &svg)?))
             .with_context(|| failure(path))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Read, StdinLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use crate::text::{Utf16, decode_as};
+use crate::run::file::decode::{Utf16, decode_as};
 
 const MAX_LINE_BYTES: usize = 4096;
 /// A pipe of nothing but blank lines must not be read for ever.

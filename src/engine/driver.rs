@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Chunk, Pace, Progress, Stream, Tally};
-use crate::Error;
+use crate::error::Error;
 
 /// Hands `play` groups of up to `width` chunks, and sums what it returns.
 ///

@@ -4,7 +4,6 @@ mod driver;
 mod progress;
 mod stream;
 mod tally;
-mod trials;
 
 pub(crate) use driver::drive;
 pub use progress::Progress;
@@ -13,7 +12,6 @@ pub(crate) use progress::{Pace, keep_going};
 pub(crate) use stream::STREAM_VERSION;
 pub(crate) use stream::{CHUNK_TURNS, Chunk, Stream, Turns};
 pub use tally::Tally;
-pub use trials::{Dice, Trials};
 
 /// The assignment's seed, which every kind of run uses unless told otherwise.
 pub(crate) const DEFAULT_SEED: u32 = 1000;

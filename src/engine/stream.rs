@@ -6,7 +6,7 @@ use std::ops::Range;
 use rand::{Rng, SeedableRng};
 use rand_pcg::{Pcg32, Pcg64Dxsm};
 
-use crate::Error;
+use crate::error::Error;
 
 #[cfg(feature = "cli")]
 pub(crate) const STREAM_VERSION: u32 = 1;

@@ -7,8 +7,9 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
+use crate::engine::Tally;
+use crate::pig::Hold;
 use crate::stats::{self, Chance, Fit};
-use crate::{Hold, Tally};
 
 /// An exact fraction of any size. It displays in lowest terms, as `10/3`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::{Hold, Tally};
+use crate::engine::Tally;
+use crate::pig::Hold;
 
 pub(crate) const HEADER: &str = "Score\tEstimated Probability";
 

@@ -1,18 +1,12 @@
 //! A turn of Pig: its rules, its exact distribution, and two ways to simulate
 //! it.
 
-mod batch;
-#[cfg(feature = "cli")]
-mod dialogue;
 mod exact;
 mod graded;
 pub(crate) mod kernel;
 mod reference;
 mod rules;
 
-pub use batch::Batch;
-#[cfg(feature = "cli")]
-pub(crate) use dialogue::Edition;
 pub use exact::{Exact, Fraction};
 pub use graded::GradedTable;
 #[cfg(feature = "cli")]

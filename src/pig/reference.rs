@@ -3,8 +3,10 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{DEFAULT_SEED, Pace, Turns, keep_going};
-use crate::{CRand, Error, Hold, Libc, Progress, Tally};
+use crate::crand::{CRand, Libc};
+use crate::engine::{DEFAULT_SEED, Pace, Progress, Tally, Turns, keep_going};
+use crate::error::Error;
+use crate::pig::Hold;
 
 /// The assignment's die.
 #[inline]

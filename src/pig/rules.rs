@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Plays one turn with dice from `roll`, and returns its score.
 ///

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{CRand, Libc};
+use crate::crand::{CRand, Libc};
 
 /// A shape. It displays as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

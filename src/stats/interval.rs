@@ -4,7 +4,7 @@ use std::fmt;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use crate::Error;
+use crate::error::Error;
 
 /// A confidence level, strictly between 0 and 1. The default is 0.95.
 #[derive(Clone, Copy, Debug, PartialEq)]

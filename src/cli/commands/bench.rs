@@ -6,10 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::batch::Batch;
+use crate::cli::report::{BenchReport, ListFormat, Speed};
 use crate::cli::{Status, output, pool};
 use crate::engine::CHUNK_TURNS;
-use crate::report::{BenchReport, ListFormat, Speed};
-use crate::{Batch, Kernel, Reference, yardstick};
+use crate::pig::{Kernel, Reference};
+use crate::yardstick;
 
 const ROUNDS: usize = 11;
 const SAMPLE_TIME: Duration = Duration::from_millis(70);

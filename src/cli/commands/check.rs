@@ -8,12 +8,16 @@ use std::sync::Mutex;
 use anyhow::{Result, ensure};
 
 use super::reference::AssignmentOptions;
-use crate::check::{Assignment, MAX_TURNS, Submission, Verdict, diagnose};
+use crate::cli::classroom::check::{
+    Assignment, MAX_TURNS, Submission, Verdict, diagnose,
+};
 use crate::cli::meter::Meter;
+use crate::cli::report::{CheckReport, FileError, ListFormat};
+use crate::cli::text::count;
 use crate::cli::{Status, output, pool};
 use crate::engine::Turns;
-use crate::report::{CheckReport, FileError, ListFormat};
-use crate::text::{count, read_limited, visible};
+use crate::run::file::decode::read_limited;
+use crate::show::visible;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::conclude;
-use crate::Hold;
 use crate::cli::plot_file::PlotOption;
+use crate::cli::report::{ExactReport, Format};
+use crate::cli::text::count;
 use crate::cli::{Status, output};
-use crate::report::{ExactReport, Format};
-use crate::text::count;
+use crate::pig::Hold;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

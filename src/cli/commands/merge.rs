@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::conclude;
 use crate::cli::plot_file::PlotOption;
+use crate::cli::report::{Format, Summary};
 use crate::cli::{Status, options, output};
-use crate::report::{Format, Summary};
-use crate::store::{RunFile, merge, read_run};
-use crate::text::visible_path;
+use crate::run::file::{RunFile, read_run};
+use crate::run::merge;
+use crate::show::visible_path;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

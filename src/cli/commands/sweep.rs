@@ -5,14 +5,15 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, ensure};
 
 use super::conclude;
+use crate::batch::Batch;
 use crate::cli::meter::Meter;
 use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
+use crate::cli::report::{ListFormat, Simulation, SweepReport};
+use crate::cli::text::count;
 use crate::cli::{Status, output, pool, signals};
 use crate::engine::Turns;
-use crate::report::{ListFormat, Simulation, SweepReport};
-use crate::text::count;
-use crate::{Batch, Hold, Kernel};
+use crate::pig::{Hold, Kernel};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -11,8 +11,8 @@ use super::vector::{
     Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, bit_operators,
 };
 use super::{Backend, group};
-use crate::engine::Chunk;
-use crate::{Hold, Tally};
+use crate::engine::{Chunk, Tally};
+use crate::pig::Hold;
 
 pub(super) fn detect() -> Option<&'static dyn Backend> {
     let present = is_x86_feature_detected!("avx512f")

@@ -2,7 +2,8 @@
 
 use super::step::Step;
 use super::vector::{Elements, Vector, gate};
-use crate::{Hold, Tally};
+use crate::engine::Tally;
+use crate::pig::Hold;
 
 #[derive(Clone, Copy)]
 pub(super) struct Counters<V> {

@@ -6,8 +6,8 @@ use super::LANES;
 use super::counters::Counters;
 use super::step::{AnyHold, HoldTwenty, Totals, select};
 use super::vector::{Elements, Seeds, Vector};
-use crate::engine::Chunk;
-use crate::{Hold, Tally};
+use crate::engine::{Chunk, Tally};
+use crate::pig::Hold;
 
 #[inline(always)]
 pub(super) fn play<V: Vector>(hold: Hold, chunks: &[Chunk]) -> Tally {

@@ -20,8 +20,9 @@ mod vector;
 
 use std::fmt;
 
-use crate::engine::Chunk;
-use crate::{Error, Hold, Tally};
+use crate::engine::{Chunk, Tally};
+use crate::error::Error;
+use crate::pig::Hold;
 
 /// The turns that a chunk plays side by side, one per bit of a `u32`.
 const LANES: u32 = 32;

@@ -5,8 +5,8 @@ use rand_pcg::Pcg32;
 
 use super::vector::{Elements, MAX_WIDTH, Seeds, Vector};
 use super::{Backend, group};
-use crate::engine::Chunk;
-use crate::{Hold, Tally};
+use crate::engine::{Chunk, Tally};
+use crate::pig::Hold;
 
 pub(super) struct Portable;
 

@@ -4,8 +4,8 @@
 use rand::Rng;
 
 use super::{Backend, LANES};
-use crate::engine::Chunk;
-use crate::{Hold, Tally};
+use crate::engine::{Chunk, Tally};
+use crate::pig::Hold;
 
 fn play_chunk(hold: Hold, chunk: &Chunk, tally: &mut Tally) {
     let mut rng = chunk.rng.clone();

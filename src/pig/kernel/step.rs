@@ -6,7 +6,7 @@
 //! three bits are then the score less the hold value.
 
 use super::vector::{Vector, gate};
-use crate::Hold;
+use crate::pig::Hold;
 
 /// What happened in a step, as masks of lanes.
 #[derive(Clone, Copy)]

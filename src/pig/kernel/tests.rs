@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::vector::MAX_WIDTH;
 use super::*;
-use crate::Batch;
+use crate::batch::Batch;
 use crate::engine::{CHUNK_TURNS, Stream, Turns, keep_going};
 
 fn chunks(seed: u64, lengths: &[u32]) -> Vec<Chunk> {

@@ -9,12 +9,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
 use crate::cli::pool;
+use crate::cli::report::Format;
+use crate::cli::text::count;
 use crate::engine::Turns;
-use crate::report::Format;
+use crate::pig::{Hold, Kernel};
+use crate::run::Shard;
 use crate::stats::turns_for_precision;
-use crate::store::Shard;
-use crate::text::count;
-use crate::{Hold, Kernel};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

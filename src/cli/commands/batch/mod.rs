@@ -8,15 +8,16 @@ use anyhow::{Context, Result, ensure};
 pub(in crate::cli) use args::Args;
 
 use super::conclude;
-use crate::Kernel;
 use crate::cli::meter::Meter;
 use crate::cli::options::Seed;
-use crate::cli::saver::Saver;
+use crate::cli::report::{Format, Summary};
 use crate::cli::{Status, output, pool, signals};
 use crate::engine::Turns;
-use crate::report::{Format, Summary};
-use crate::store::{Request, Run, RunFile};
-use crate::text::{grouped, plural};
+use crate::pig::Kernel;
+use crate::run::file::RunFile;
+use crate::run::file::saver::Saver;
+use crate::run::{Request, Run};
+use crate::show::{grouped, plural};
 
 const DEFAULT_TURNS: u64 = 1_000_000_000;
 

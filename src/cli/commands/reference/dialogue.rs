@@ -5,11 +5,11 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Result;
 
 use super::AssignmentOptions;
-use crate::Hold;
 use crate::cli::output;
 use crate::cli::prompt::{Answers, Extent};
+use crate::cli::text::count;
 use crate::engine::Turns;
-use crate::text::count;
+use crate::pig::Hold;
 
 pub(super) struct Dialogue<'a> {
     options: &'a AssignmentOptions,

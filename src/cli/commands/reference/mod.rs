@@ -8,13 +8,14 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use dialogue::Dialogue;
 
+use crate::cli::classroom::edition::Edition;
 use crate::cli::meter::Meter;
+use crate::cli::report::{Format, Summary, in_words};
+use crate::cli::text::count;
 use crate::cli::{Status, options, output, signals};
-use crate::engine::Turns;
-use crate::pig::Edition;
-use crate::report::{Format, Summary, in_words};
-use crate::text::count;
-use crate::{CRand, Exact, GradedTable, Hold, Libc, Reference, Tally};
+use crate::crand::{CRand, Libc};
+use crate::engine::{Tally, Turns};
+use crate::pig::{Exact, GradedTable, Hold, Reference};
 
 /// The options that say which run of the assignment is meant.
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::engine::Turns;
-use crate::pig::die;
-use crate::{CRand, Hold, Tally, play_turn};
+use crate::crand::CRand;
+use crate::engine::{Tally, Turns};
+use crate::pig::{Hold, die, play_turn};
 
 pub(super) fn play(
     out: &mut impl Write,

@@ -6,13 +6,13 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 
-use crate::Libc;
 use crate::cli::args::examples;
 use crate::cli::output::{self, Out};
 use crate::cli::prompt::{Answers, Extent};
+use crate::cli::text::count;
 use crate::cli::{Status, options};
+use crate::crand::Libc;
 use crate::rps::Sequence;
-use crate::text::count;
 
 // The course's own wording.
 const COUNT_PROMPT: &str =

@@ -5,8 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::{Console, System};
+use crate::cli::text::count;
 use crate::rps::{Ending, Game, Outcome, Shape};
-use crate::text::{count, plural, shorten, visible};
+use crate::show::{plural, shorten, visible};
 
 const SHAPE_PROMPT: &str =
     "Enter your shape (1 for Rock, 2 for Paper, 3 for Scissors): ";

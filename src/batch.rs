@@ -1,0 +1,102 @@
+//! Batch mode: the kernels on the engine's driver.
+
+use std::ops::{ControlFlow, Range};
+
+use crate::engine::{
+    Chunk, DEFAULT_SEED, Progress, Stream, Tally, Turns, drive, keep_going,
+};
+use crate::error::Error;
+use crate::pig::{Hold, Kernel};
+
+/// Plays turns in parallel, as fast as the processor allows.
+///
+/// The counts depend on the seed, the hold value and the number of turns
+/// alone: never on the threads, the kernel, the machine or the release. The
+/// work is done on the current rayon pool, so `ThreadPool::install` sets the
+/// number of threads.
+///
+/// ```
+/// use pigsim::{Batch, Hold};
+///
+/// let tally = Batch::new(1_000_000).seed(0).hold(Hold::new(20)?).run()?;
+/// assert_eq!(tally.count(0), 624_425);
+/// # Ok::<(), pigsim::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Batch {
+    turns: u64,
+    seed: u64,
+    hold: Hold,
+    kernel: Kernel,
+}
+
+impl Batch {
+    /// Plans 1 to 10¹⁸ turns, with seed 1000, hold 20 and the fastest kernel.
+    pub fn new(turns: u64) -> Self {
+        Self {
+            turns,
+            seed: DEFAULT_SEED.into(),
+            hold: Hold::default(),
+            kernel: Kernel::fastest(),
+        }
+    }
+
+    /// Sets the seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the hold value.
+    pub fn hold(self, hold: Hold) -> Self {
+        Self { hold, ..self }
+    }
+
+    /// Sets the kernel, which changes the speed and nothing else.
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Plays every turn.
+    ///
+    /// # Errors
+    ///
+    /// If the number of turns is out of range, or the processor cannot run
+    /// the kernel.
+    pub fn run(&self) -> Result<Tally, Error> {
+        self.run_with(keep_going)
+    }
+
+    /// Like [`run`](Self::run), but tells `watch` of the [`Progress`], and
+    /// stops early if it breaks. The result then equals a whole run of
+    /// [`Tally::total`] turns.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow::{Break, Continue};
+    /// use pigsim::Batch;
+    ///
+    /// let tally = Batch::new(10u64.pow(18)).run_with(|progress| {
+    ///     if progress.done() < 10_000_000 { Continue(()) } else { Break(()) }
+    /// })?;
+    /// assert_eq!(tally, Batch::new(tally.total()).run()?);
+    /// # Ok::<(), pigsim::Error>(())
+    /// ```
+    pub fn run_with(
+        &self,
+        watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+    ) -> Result<Tally, Error> {
+        self.run_chunks(Turns::new(self.turns)?.chunks(), watch)
+    }
+
+    /// Plays a part of the run, or a prefix of that part if `watch` breaks.
+    pub(crate) fn run_chunks(
+        &self,
+        chunks: Range<u64>,
+        watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+    ) -> Result<Tally, Error> {
+        let stream = Stream { seed: self.seed, turns: Turns::new(self.turns)? };
+        let kernel = self.kernel.load()?;
+        let play = |group: &[Chunk]| Ok(kernel.play(self.hold, group));
+        drive(stream, chunks, kernel.width(), play, watch)
+    }
+}

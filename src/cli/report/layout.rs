@@ -1,0 +1,115 @@
+//! The parts of a table for people: columns, paragraphs, numbers and bars.
+
+use std::io::{self, Write};
+
+use textwrap::core::display_width;
+
+use crate::stats::Confidence;
+
+pub(super) const PAGE_WIDTH: usize = 80;
+const GAP: &str = "  ";
+
+pub(super) struct Column {
+    /// The heading, then the rows.
+    cells: Vec<String>,
+    flush_left: bool,
+}
+
+impl Column {
+    pub(super) fn right(
+        heading: &str,
+        rows: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        let rows = rows.into_iter().map(|cell| cell.to_string());
+        let cells = [heading.into()].into_iter().chain(rows).collect();
+        Self { cells, flush_left: false }
+    }
+
+    pub(super) fn left(
+        heading: &str,
+        rows: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        Self { flush_left: true, ..Self::right(heading, rows) }
+    }
+
+    fn width(&self) -> usize {
+        self.cells.iter().map(|cell| display_width(cell)).max().unwrap_or(0)
+    }
+}
+
+pub(super) fn fits_page(columns: &[&Column]) -> bool {
+    let width: usize = columns.iter().map(|c| c.width() + GAP.len()).sum();
+    width <= PAGE_WIDTH + GAP.len()
+}
+
+pub(super) fn write_grid(
+    out: &mut impl Write,
+    columns: &[&Column],
+) -> io::Result<()> {
+    let mut lines = vec![String::new(); columns[0].cells.len()];
+    for column in columns {
+        let width = column.width();
+        for (line, cell) in lines.iter_mut().zip(&column.cells) {
+            let padding = &" ".repeat(width - display_width(cell));
+            let (a, b) = if column.flush_left {
+                (cell, padding)
+            } else {
+                (padding, cell)
+            };
+            line.extend([a, b, GAP]);
+        }
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+}
+
+/// Writes a paragraph within the page. Lines after the first get `indent`.
+pub(super) fn write_wrapped(
+    out: &mut impl Write,
+    text: &str,
+    indent: &str,
+) -> io::Result<()> {
+    let options = textwrap::Options::new(PAGE_WIDTH)
+        .subsequent_indent(indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    writeln!(out, "{}", textwrap::fill(text, options))
+}
+
+/// `value` to `places` decimals, or in scientific form if that would show 0.
+pub(super) fn decimal(value: f64, places: usize) -> String {
+    if value != 0.0 && value.abs() < 0.5 / 10f64.powi(places as i32) {
+        format!("{value:.1e}")
+    } else {
+        format!("{value:.places$}")
+    }
+}
+
+/// `95%`, without the stray digits of a float times 100.
+pub(super) fn percent(level: Confidence) -> String {
+    let text = format!("{:.10}", level.get() * 100.0);
+    format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// `12.3 billion`: a large number to three digits.
+pub(crate) fn in_words(number: f64) -> String {
+    let names =
+        ["", " thousand", " million", " billion", " trillion", " quadrillion"];
+    let group = ((number * 1.0005).log10() as usize / 3).min(names.len() - 1);
+    let scaled = number / 1000f64.powi(group as i32);
+    let places = if group == 0 {
+        0
+    } else {
+        2usize.saturating_sub(scaled.log10() as usize)
+    };
+    format!("{scaled:.places$}{}", names[group])
+}
+
+/// Bars in eighths of a character. The largest value fills ten characters.
+pub(super) fn bars(values: &[f64]) -> Column {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let bar = |&value: &f64| {
+        let length = (value / largest * 80.0).round() as usize;
+        "█".repeat(length / 8) + EIGHTHS[length % 8]
+    };
+    Column::left("", values.iter().map(bar))
+}
