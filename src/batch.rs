@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use crate::engine::{
-    Chunk, DEFAULT_SEED, Progress, Stream, Tally, Turns, drive, keep_going,
+    Crew, DEFAULT_SEED, Progress, Stream, Tally, Turns, keep_going,
 };
 use crate::error::Error;
 use crate::pig::{Hold, Kernel};
@@ -95,8 +95,7 @@ impl Batch {
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
         let stream = Stream { seed: self.seed, turns: Turns::new(self.turns)? };
-        let kernel = self.kernel.load()?;
-        let play = |group: &[Chunk]| Ok(kernel.play(self.hold, group));
-        drive(stream, chunks, kernel.width(), play, watch)
+        let mut crew = Crew::new(self.kernel.worker(self.hold)?);
+        Ok(crew.drive(stream, chunks, watch).into_result()?)
     }
 }

@@ -1,18 +1,14 @@
 //! The library's error type.
 
-use crate::engine::Turns;
+use crate::engine::{Fault, MAX_OUTCOME, TallyError, TurnsOutOfRange};
 use crate::pig::{Hold, Kernel};
-use crate::trials::Trials;
 
 /// Why a simulation could not be set up or finished.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The number of turns or trials is not from 1 to 10¹⁸.
-    #[error(
-        "a run takes 1 to 10^{power} turns, not {0}",
-        power = Turns::MAX.get().ilog10()
-    )]
+    #[error("{}", TurnsOutOfRange(*.0))]
     TurnsOutOfRange(u64),
 
     /// The hold value is not from 1 to 1000.
@@ -33,14 +29,42 @@ pub enum Error {
     )]
     KernelUnavailable(Kernel),
 
-    /// A trial returned an outcome above [`Trials::MAX_OUTCOME`].
+    /// A trial returned an outcome above
+    /// [`Trials::MAX_OUTCOME`](crate::Trials::MAX_OUTCOME).
     #[error(
-        "a trial returned {0}, but outcomes must be from 0 to {max}",
-        max = Trials::MAX_OUTCOME
+        "a trial returned {0}, but outcomes must be from 0 to {MAX_OUTCOME}"
     )]
     OutcomeOutOfRange(u32),
 
     /// A trial rolled a die with no sides.
     #[error("a trial rolled a die with 0 sides; a die needs at least 1")]
     DieWithoutSides,
+
+    /// Counts do not make a tally.
+    #[error(transparent)]
+    Tally(#[from] TallyError),
+
+    /// The devices that were asked for are not there, or have all failed. The
+    /// text says why, and what to do.
+    #[error("{0}")]
+    Device(String),
+}
+
+impl From<TurnsOutOfRange> for Error {
+    fn from(TurnsOutOfRange(turns): TurnsOutOfRange) -> Self {
+        Self::TurnsOutOfRange(turns)
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::OutcomeOutOfRange(value) => Self::OutcomeOutOfRange(value),
+            Fault::DieWithoutSides => Self::DieWithoutSides,
+            Fault::Device(reason) => Self::Device(reason),
+            Fault::NoWorkerLeft | Fault::GivenUp => Self::Device(
+                "every device was dropped, and the CPU was left out".into(),
+            ),
+        }
+    }
 }

@@ -29,6 +29,9 @@
 //! feature only builds the `pigsim` program; turn it off with
 //! `default-features = false`.
 
+// The program uses parts that no public item does.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -50,13 +53,13 @@ pub mod yardstick;
 
 pub use batch::Batch;
 pub use crand::{CRand, Libc};
-pub use engine::{Progress, Tally};
+pub use engine::{Dice, Progress, Tally, TallyError};
 pub use error::Error;
 pub use pig::{
     Exact, Fraction, GradedTable, Hold, Kernel, Reference, play_turn,
 };
 pub use stats::{Confidence, Estimate, Fit};
-pub use trials::{Dice, Trials};
+pub use trials::Trials;
 
 #[cfg(test)]
 #[path = "../tests/support/seeded.rs"]

@@ -2,39 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use rand::Rng;
-use rand_pcg::Pcg32;
-
 use crate::engine::{
-    Chunk, DEFAULT_SEED, Progress, Stream, Tally, Turns, drive, keep_going,
+    Crew, DEFAULT_SEED, Dice, MAX_OUTCOME, Progress, Stream, Tally,
+    TrialWorker, Turns, keep_going,
 };
 use crate::error::Error;
-
-/// Fair dice for a trial. They roll the same on every machine and release.
-#[derive(Debug)]
-pub struct Dice {
-    rng: Pcg32,
-    rolled_without_sides: bool,
-}
-
-impl Dice {
-    /// Rolls a die: each of 1 to `sides` is exactly as likely.
-    ///
-    /// With 0 sides, the run ends with [`Error::DieWithoutSides`].
-    #[inline]
-    pub fn roll(&mut self, sides: u32) -> u32 {
-        self.rolled_without_sides |= sides == 0;
-        // Lemire's method: scale by a multiplication, and reject the
-        // 2³² mod `sides` values that would favour some faces.
-        loop {
-            let scaled = u64::from(self.rng.next_u32()) * u64::from(sides);
-            let fraction = scaled as u32;
-            if fraction >= sides || fraction >= sides.wrapping_neg() % sides {
-                return (scaled >> 32) as u32 + 1;
-            }
-        }
-    }
-}
 
 /// Runs your own trial many times, in parallel and reproducibly.
 ///
@@ -59,7 +31,7 @@ pub struct Trials {
 
 impl Trials {
     /// The highest outcome that a trial may return.
-    pub const MAX_OUTCOME: u32 = 4095;
+    pub const MAX_OUTCOME: u32 = MAX_OUTCOME;
 
     /// Plans 1 to 10¹⁸ trials, with seed 1000.
     pub fn new(trials: u64) -> Self {
@@ -94,26 +66,7 @@ impl Trials {
     ) -> Result<Tally, Error> {
         let stream =
             Stream { seed: self.seed, turns: Turns::new(self.trials)? };
-        let play = |group: &[Chunk]| play_chunk(&group[0], &trial);
-        drive(stream, stream.turns.chunks(), 1, play, watch)
+        let mut crew = Crew::new(TrialWorker(&trial));
+        Ok(crew.drive(stream, stream.turns.chunks(), watch).into_result()?)
     }
-}
-
-fn play_chunk(
-    chunk: &Chunk,
-    trial: impl Fn(&mut Dice) -> u32,
-) -> Result<Tally, Error> {
-    let mut dice = Dice { rng: chunk.rng.clone(), rolled_without_sides: false };
-    let mut tally = Tally::default();
-    for _ in 0..chunk.turns {
-        let outcome = trial(&mut dice);
-        if dice.rolled_without_sides {
-            return Err(Error::DieWithoutSides);
-        }
-        if outcome > Trials::MAX_OUTCOME {
-            return Err(Error::OutcomeOutOfRange(outcome));
-        }
-        tally.record(outcome, 1);
-    }
-    Ok(tally)
 }

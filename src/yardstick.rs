@@ -6,7 +6,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::engine::{
-    CHUNK_TURNS, Chunk, Stream, Tally, Turns, drive, keep_going,
+    CHUNK_TURNS, Chunk, Crew, Fault, Pulse, Stream, Tally, Turns, Worker,
+    keep_going,
 };
 use crate::error::Error;
 use crate::pig::{Exact, Hold, Kernel, play_turn};
@@ -49,13 +50,27 @@ pub fn driver_alone(chunks: u64) -> Result<Tally, Error> {
 
 fn drive_without_playing(
     turns: u64,
-    instead: impl Fn(&[Chunk]) + Sync,
+    instead: impl Fn(&[Chunk]) + Send + Sync,
 ) -> Result<Tally, Error> {
     let stream = Stream { seed: 0, turns: Turns::new(turns)? };
-    let play = |chunks: &[Chunk]| {
-        instead(chunks);
-        Ok(Tally::from_counts(Hold::default().scores().map(|score| (score, 1))))
-    };
     let width = Kernel::fastest().load()?.width();
-    drive(stream, stream.turns.chunks(), width, play, keep_going)
+    let mut crew = Crew::new(StandIn { width, instead });
+    Ok(crew.drive(stream, stream.turns.chunks(), keep_going).into_result()?)
+}
+
+/// Takes a kernel's place in the driver.
+struct StandIn<F> {
+    width: usize,
+    instead: F,
+}
+
+impl<F: Fn(&[Chunk]) + Send + Sync> Worker for StandIn<F> {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
+        (self.instead)(chunks);
+        Ok(Tally::of(Hold::default().scores().map(|score| (score, 1))))
+    }
 }

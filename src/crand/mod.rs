@@ -22,7 +22,6 @@ pub enum Libc {
 }
 
 impl Libc {
-    #[cfg(feature = "cli")]
     pub(crate) const ALL: [Self; 4] =
         [Self::Glibc, Self::Msvc, Self::Macos, Self::Musl];
 

@@ -1,159 +1,162 @@
-//! Plays a range of chunks on the caller's rayon pool.
+//! Plays a range of chunks with a crew.
 //!
-//! Workers claim groups of chunks in order from one atomic counter, and each
-//! finishes what it has claimed. So no worker waits for another, and a run
-//! that is stopped has played an unbroken prefix of its range.
+//! Workers claim ranges in order from the board, so what is finished is an
+//! unbroken prefix and a few pieces beyond it. Only the prefix is ever
+//! reported. A stop, a failure or a kill therefore leaves a run that can be
+//! repeated or continued.
 
-use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
 
-use super::{Chunk, Pace, Progress, Stream, Tally};
-use crate::error::Error;
+use super::board::{Board, Feeder};
+use super::threads::{Moment, Rest, Shared, StopOnDrop};
+use super::watcher::Watcher;
+use super::{Crew, Fault, Progress, Stream, Tally};
 
-/// Hands `play` groups of up to `width` chunks, and sums what it returns.
-///
-/// The calling thread is one of the workers, and the only one to call `watch`.
-pub(crate) fn drive(
-    stream: Stream,
-    chunks: Range<u64>,
-    width: usize,
-    play: impl Fn(&[Chunk]) -> Result<Tally, Error> + Sync,
-    mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
-) -> Result<Tally, Error> {
-    let target = stream.turns.within(&chunks);
-    let queue = Queue {
-        next: AtomicU64::new(chunks.start),
-        end: chunks.end,
-        width: width as u64,
-    };
-    let ledger = Mutex::new(Ledger::default());
-    let work = |between_groups: &mut dyn FnMut()| {
-        // A worker leaves at the end, on an error or by a panic in `play`.
-        // In each case the others have no reason to go on.
-        let _close = CloseOnDrop(&queue);
-        while let Some(group) = queue.claim() {
-            match play(&stream.open(group.clone())) {
-                Ok(tally) => lock(&ledger).enter(group, tally),
-                Err(error) => return lock(&ledger).fail(group.start, error),
+/// With two launches in flight, a device plays one while the other's counts
+/// are read and checked.
+const FEEDERS: usize = 2;
+
+/// The unbroken prefix that was played, and the fault that cut it short.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Played {
+    pub(crate) tally: Tally,
+    pub(crate) fault: Option<Fault>,
+}
+
+impl Played {
+    pub(crate) fn into_result(self) -> Result<Tally, Fault> {
+        self.fault.map_or(Ok(self.tally), Err)
+    }
+}
+
+impl Crew<'_> {
+    /// Plays `chunks`, or a prefix of them if `watch` breaks. The calling
+    /// thread is one of the workers, and the only one to call `watch`.
+    pub(crate) fn drive(
+        &mut self,
+        stream: Stream,
+        chunks: Range<u64>,
+        mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+    ) -> Played {
+        let board = Board::new(chunks.clone(), self.roster.clone());
+        let shared = Arc::new(Shared { stream, board: Mutex::new(board) });
+        let mut watcher = Watcher::new(&shared, &chunks, &mut watch);
+        let _stop = StopOnDrop(&shared);
+        let feeders = self.start_feeders(&shared);
+        self.work(&mut watcher);
+        for (feeder, thread) in feeders {
+            // One that is still in a launch may never come back.
+            if !shared.board().is_launching(feeder) {
+                let _ = thread.join();
             }
-            between_groups();
         }
-    };
 
-    let groups = (chunks.end - chunks.start).div_ceil(queue.width);
-    let workers = groups.min(rayon::current_num_threads() as u64);
-    rayon::in_place_scope(|scope| {
-        for _ in 1..workers {
-            scope.spawn(|_| work(&mut || ()));
-        }
-        let mut pace = Pace::default();
-        work(&mut || {
-            if pace.is_due() {
-                let tally = &lock(&ledger).prefix(chunks.start);
-                if watch(Progress { tally, target }).is_break() {
-                    queue.close();
+        let tally = watcher.look();
+        let mut board = shared.board();
+        self.roster = board.roster.clone();
+        Played { tally, fault: board.take_fault() }
+    }
+
+    /// Plays `chunks` on this thread and the CPU, whatever the crew is.
+    pub(crate) fn replay(
+        &self,
+        stream: Stream,
+        chunks: Range<u64>,
+    ) -> Result<Tally, Fault> {
+        self.cpu.play(&stream.open(chunks), &mut || Ok(()))
+    }
+
+    fn start_feeders(
+        &self,
+        shared: &Arc<Shared>,
+    ) -> Vec<(Feeder, JoinHandle<()>)> {
+        let mut threads = Vec::new();
+        for (device, worker) in self.devices.iter().enumerate() {
+            let Some(worker) = worker else { continue };
+            for number in 0..FEEDERS {
+                let feeder = Feeder { device, number };
+                let (own, worker) = (Arc::clone(shared), Arc::clone(worker));
+                let feed = move || own.feed(feeder, worker);
+                match thread::Builder::new().spawn(feed) {
+                    Ok(thread) => threads.push((feeder, thread)),
+                    Err(error) => {
+                        let reason = format!("it got no thread: {error}");
+                        shared.board().drop_device(device, &reason);
+                    }
                 }
             }
+        }
+        threads
+    }
+
+    /// Plays on the CPU's threads, and watches until all work has ended.
+    fn work(&self, watcher: &mut Watcher<'_>) {
+        let (shared, cpu) = (watcher.shared, &*self.cpu);
+        let groups = (watcher.chunks.end - watcher.chunks.start)
+            .div_ceil(cpu.width() as u64);
+        let wanted = match self.roster.uses_cpu && groups > 1 {
+            true => groups.min(rayon::current_num_threads() as u64) - 1,
+            false => 0,
+        };
+        let (started, ended) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        with_helpers(wanted as usize, |scope, helpers| {
+            let _stop = StopOnDrop(shared);
+            for _ in 0..helpers {
+                scope.inspect(|scope| {
+                    scope.spawn(|_| {
+                        started.fetch_add(1, SeqCst);
+                        let _count = CountOnDrop(&ended);
+                        shared.play(cpu, &mut |_| ());
+                    });
+                });
+            }
+            if self.roster.uses_cpu {
+                shared.play(cpu, &mut |moment| watcher.attend(moment));
+            }
+            // Rayon's own wait would take up other jobs, however long. So take
+            // back the helpers that never started, and outwait the rest.
+            let mut rest = Rest::default();
+            while ended.load(SeqCst) < helpers || shared.is_busy() {
+                if started.load(SeqCst) < helpers {
+                    rayon::yield_local();
+                }
+                rest.take();
+                watcher.attend(Moment::InWork);
+            }
         });
-    });
-
-    let mut ledger = lock(&ledger);
-    if let Some((_, error)) = ledger.first_error.take() {
-        return Err(error);
-    }
-    let tally = ledger.prefix(chunks.start);
-    let _ = watch(Progress { tally: &tally, target });
-    Ok(tally)
-}
-
-fn lock(ledger: &Mutex<Ledger>) -> MutexGuard<'_, Ledger> {
-    ledger.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The chunks that no worker has claimed yet.
-struct Queue {
-    next: AtomicU64,
-    end: u64,
-    width: u64,
-}
-
-impl Queue {
-    fn claim(&self) -> Option<Range<u64>> {
-        let start = self.next.fetch_add(self.width, Relaxed);
-        (start < self.end).then(|| start..self.end.min(start + self.width))
-    }
-
-    fn close(&self) {
-        self.next.store(self.end, Relaxed);
     }
 }
 
-struct CloseOnDrop<'a>(&'a Queue);
+/// Gives `body` a scope for helpers, and says how many it may start.
+///
+/// On a pool's thread, the jobs wait in that thread's own queue, from where it
+/// can take them back. From outside they would wait behind unrelated work in
+/// the global pool, and a stop with them. There they get a pool of their own.
+fn with_helpers<'a>(
+    wanted: usize,
+    body: impl FnOnce(Option<&rayon::Scope<'a>>, usize),
+) {
+    if wanted == 0 {
+        return body(None, 0);
+    }
+    if rayon::current_thread_index().is_some() {
+        return rayon::in_place_scope(|scope| body(Some(scope), wanted));
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted);
+    // A trial must fit the caller's stack, and a main thread has this much.
+    match pool.stack_size(8 << 20).build() {
+        Ok(pool) => pool.in_place_scope(|scope| body(Some(scope), wanted)),
+        Err(_) => body(None, 0),
+    }
+}
 
-impl Drop for CloseOnDrop<'_> {
+struct CountOnDrop<'a>(&'a AtomicUsize);
+
+impl Drop for CountOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.close();
-    }
-}
-
-/// The work that is finished.
-#[derive(Default)]
-struct Ledger {
-    /// Unbroken runs of chunks: start → (end, counts). Neighbours are joined,
-    /// so there is at most one entry per worker, plus one.
-    runs: BTreeMap<u64, (u64, Tally)>,
-    first_error: Option<(u64, Error)>,
-}
-
-impl Ledger {
-    fn enter(&mut self, mut chunks: Range<u64>, mut tally: Tally) {
-        if let Some((end, later)) = self.runs.remove(&chunks.end) {
-            chunks.end = end;
-            tally.absorb(&later);
-        }
-        match self.runs.range_mut(..chunks.start).next_back() {
-            Some((_, (end, earlier))) if *end == chunks.start => {
-                *end = chunks.end;
-                earlier.absorb(&tally);
-            }
-            _ => {
-                self.runs.insert(chunks.start, (chunks.end, tally));
-            }
-        }
-    }
-
-    /// Keeps the lowest chunk's error, which does not depend on timing.
-    fn fail(&mut self, chunk: u64, error: Error) {
-        if self.first_error.as_ref().is_none_or(|&(first, _)| chunk < first) {
-            self.first_error = Some((chunk, error));
-        }
-    }
-
-    fn prefix(&self, start: u64) -> Tally {
-        self.runs
-            .get(&start)
-            .map(|(_, tally)| tally.clone())
-            .unwrap_or_default()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_prefix_waits_for_a_slow_group_and_entries_stay_few() {
-        let one = || Tally::from_counts([(0, 1)]);
-        let mut ledger = Ledger::default();
-        ledger.enter(10..11, one());
-        for chunk in (12..50).chain((50..100).rev()) {
-            ledger.enter(chunk..chunk + 1, one());
-            assert!(ledger.runs.len() <= 3);
-        }
-        assert_eq!(ledger.prefix(10).total(), 1);
-        ledger.enter(11..12, one());
-        assert_eq!(ledger.prefix(10).total(), 90);
+        self.0.fetch_add(1, SeqCst);
     }
 }

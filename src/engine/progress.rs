@@ -14,6 +14,7 @@ use super::Tally;
 pub struct Progress<'a> {
     pub(crate) tally: &'a Tally,
     pub(crate) target: u64,
+    pub(crate) warnings: &'a [String],
 }
 
 impl<'a> Progress<'a> {
@@ -30,6 +31,12 @@ impl<'a> Progress<'a> {
     /// The counts so far: those of a whole run of [`done`](Self::done) turns.
     pub fn tally(&self) -> &'a Tally {
         self.tally
+    }
+
+    /// What has gone wrong since the last call without ending the run: a
+    /// device was dropped, or a save failed and will be tried again.
+    pub fn warnings(&self) -> &'a [String] {
+        self.warnings
     }
 }
 

@@ -6,9 +6,6 @@ use std::ops::Range;
 use rand::{Rng, SeedableRng};
 use rand_pcg::{Pcg32, Pcg64Dxsm};
 
-use crate::error::Error;
-
-#[cfg(feature = "cli")]
 pub(crate) const STREAM_VERSION: u32 = 1;
 pub(crate) const CHUNK_TURNS: u64 = 1 << 20;
 
@@ -16,14 +13,19 @@ pub(crate) const CHUNK_TURNS: u64 = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Turns(u64);
 
+/// A number that is no [`Turns`].
+#[derive(Debug, thiserror::Error)]
+#[error("a run takes 1 to 10^18 turns, not {0}")]
+pub(crate) struct TurnsOutOfRange(pub(crate) u64);
+
 impl Turns {
     pub(crate) const MAX: Self = Self(10u64.pow(18));
 
-    pub(crate) fn new(turns: u64) -> Result<Self, Error> {
+    pub(crate) fn new(turns: u64) -> Result<Self, TurnsOutOfRange> {
         if (1..=Self::MAX.0).contains(&turns) {
             Ok(Self(turns))
         } else {
-            Err(Error::TurnsOutOfRange(turns))
+            Err(TurnsOutOfRange(turns))
         }
     }
 

@@ -1,8 +1,12 @@
 //! Counts per outcome.
 
-use crate::stats::{self, Confidence, Estimate};
+use std::fmt;
+
+pub(crate) const MAX_OUTCOME: u32 = 4095;
 
 /// How often each outcome came up. For Pig, an outcome is a turn's score.
+///
+/// It displays as one line for each outcome that came up, such as `21: 912`.
 ///
 /// ```
 /// let tally = pigsim::Reference::new(10_000).run()?;
@@ -16,7 +20,45 @@ pub struct Tally {
     counts: Vec<u64>,
 }
 
+/// Why counts do not make a [`Tally`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TallyError {
+    /// An outcome is above 4095.
+    #[error("outcomes must be from 0 to {MAX_OUTCOME}, not {0}")]
+    OutcomeOutOfRange(u32),
+    /// The total does not fit a `u64`.
+    #[error("the counts add up to more than 2^64 - 1")]
+    Overflow,
+}
+
 impl Tally {
+    /// Builds a tally from pairs of an outcome and its count. The counts of an
+    /// outcome that comes twice are added.
+    ///
+    /// ```
+    /// let tally = pigsim::Tally::from_counts([(1, 53), (0, 47)])?;
+    /// assert_eq!(tally.to_string(), "0: 47\n1: 53");
+    /// # Ok::<(), pigsim::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If an outcome is above 4095, or the total does not fit a `u64`.
+    pub fn from_counts(
+        counts: impl IntoIterator<Item = (u32, u64)>,
+    ) -> Result<Self, TallyError> {
+        let (mut tally, mut total) = (Self::default(), 0u64);
+        for (outcome, count) in counts {
+            if outcome > MAX_OUTCOME {
+                return Err(TallyError::OutcomeOutOfRange(outcome));
+            }
+            total = total.checked_add(count).ok_or(TallyError::Overflow)?;
+            tally.record(outcome, count);
+        }
+        Ok(tally)
+    }
+
     /// The number of turns or trials counted.
     pub fn total(&self) -> u64 {
         self.counts.iter().sum()
@@ -32,26 +74,14 @@ impl Tally {
         (0..).zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0)
     }
 
-    /// The probability of `outcome`, with its 95% Wilson interval.
-    pub fn estimate(&self, outcome: u32) -> Estimate {
-        self.estimate_at(outcome, Confidence::default())
-    }
-
-    /// The probability of `outcome`, with its Wilson interval at `level`.
-    pub fn estimate_at(&self, outcome: u32, level: Confidence) -> Estimate {
-        stats::proportion(self.count(outcome), self.total(), level)
-    }
-
-    /// The mean outcome, with its 95% interval.
-    ///
-    /// There is no interval when every outcome was the same.
-    pub fn mean(&self) -> Estimate {
-        self.mean_at(Confidence::default())
-    }
-
-    /// The mean outcome, with its interval at `level`.
-    pub fn mean_at(&self, level: Confidence) -> Estimate {
-        stats::mean(self.iter(), level)
+    /// The counts of both tallies together, or `None` if their total would
+    /// not fit a `u64`.
+    #[must_use]
+    pub fn checked_add(&self, other: &Self) -> Option<Self> {
+        self.total().checked_add(other.total())?;
+        let mut sum = self.clone();
+        sum.absorb(other);
+        Some(sum)
     }
 
     /// Counts `outcome` another `count` times.
@@ -66,9 +96,8 @@ impl Tally {
         }
     }
 
-    pub(crate) fn from_counts(
-        counts: impl IntoIterator<Item = (u32, u64)>,
-    ) -> Self {
+    /// For counts that are known to be in range.
+    pub(crate) fn of(counts: impl IntoIterator<Item = (u32, u64)>) -> Self {
         let mut tally = Self::default();
         for (outcome, count) in counts {
             tally.record(outcome, count);
@@ -77,12 +106,11 @@ impl Tally {
     }
 
     /// These counts less those of `part`, if it is a part of them.
-    #[cfg(feature = "cli")]
     pub(crate) fn without(&self, part: &Self) -> Option<Self> {
         let fits = part.iter().all(|(outcome, n)| n <= self.count(outcome));
         let rest =
             self.iter().map(|(outcome, n)| (outcome, n - part.count(outcome)));
-        fits.then(|| Self::from_counts(rest))
+        fits.then(|| Self::of(rest))
     }
 
     pub(crate) fn absorb(&mut self, other: &Self) {
@@ -92,5 +120,12 @@ impl Tally {
         for (mine, theirs) in self.counts.iter_mut().zip(&other.counts) {
             *mine += theirs;
         }
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.iter().map(|(outcome, n)| format!("{outcome}: {n}"));
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
     }
 }

@@ -9,10 +9,8 @@ mod rules;
 
 pub use exact::{Exact, Fraction};
 pub use graded::GradedTable;
-#[cfg(feature = "cli")]
 pub(crate) use graded::HEADER;
 pub use kernel::Kernel;
 pub use reference::Reference;
-#[cfg(feature = "cli")]
 pub(crate) use reference::{die, play_turns};
 pub use rules::{Hold, play_turn};

@@ -80,12 +80,13 @@ impl Reference {
             let turns = TURNS_BETWEEN_LOOKS.min(target - tally.total());
             tally.absorb(&play_turns(turns, self.hold, &mut rand, die));
             if pace.is_due()
-                && watch(Progress { tally: &tally, target }).is_break()
+                && watch(Progress { tally: &tally, target, warnings: &[] })
+                    .is_break()
             {
                 break;
             }
         }
-        let _ = watch(Progress { tally: &tally, target });
+        let _ = watch(Progress { tally: &tally, target, warnings: &[] });
         Ok(tally)
     }
 }
@@ -124,5 +125,5 @@ pub(crate) fn play_turns(
         0 => times_seen[PIG..].iter().sum(),
         _ => times_seen[score as usize],
     };
-    Tally::from_counts(hold.scores().map(|score| (score, count(score))))
+    Tally::of(hold.scores().map(|score| (score, count(score))))
 }

@@ -60,7 +60,6 @@ impl Hold {
 
     /// The hold value of a player who rolls again on exactly this total. It
     /// may lie one past the limit, which only the batch kernels rely on.
-    #[cfg(feature = "cli")]
     pub(crate) fn one_higher(self) -> Self {
         Self(self.0 + 1)
     }

@@ -6,7 +6,6 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 const MIN_EXPECTED: f64 = 5.0;
 
 /// Counts with a p-value below this are said not to fit.
-#[cfg(feature = "cli")]
 pub(crate) const REJECT_BELOW: f64 = 0.0001;
 
 /// A probability with its complement, since `1.0 - p` is 0 for a near
@@ -30,7 +29,6 @@ impl Chance {
     }
 
     /// The excess of `cell` in standard deviations, unless it cannot vary.
-    #[cfg(feature = "cli")]
     pub(crate) fn z(self, cell: Cell) -> Option<f64> {
         let variance = cell.expected * self.against;
         (variance > 0.0).then(|| cell.excess / variance.sqrt())

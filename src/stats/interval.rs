@@ -115,7 +115,6 @@ fn wilson(count: u64, total: u64, z: f64) -> (f64, f64) {
 
 /// The turns that keep every proportion's interval within `half_width`:
 /// z²/(4E²), rounded up to three significant digits. Saturates.
-#[cfg(feature = "cli")]
 pub(crate) fn turns_for_precision(half_width: f64, level: Confidence) -> u64 {
     let turns = ((level.z() / (2.0 * half_width)).powi(2).ceil() as u64).max(1);
     let step = 10u64.pow(turns.ilog10().saturating_sub(2));

@@ -3,12 +3,9 @@
 
 mod fit;
 mod interval;
+mod tally;
 
 pub use fit::Fit;
-#[cfg(feature = "cli")]
-pub(crate) use fit::{Cell, REJECT_BELOW};
-pub(crate) use fit::{Chance, chi_square};
+pub(crate) use fit::{Cell, Chance, REJECT_BELOW, chi_square};
 pub use interval::{Confidence, Estimate};
-#[cfg(feature = "cli")]
 pub(crate) use interval::{decimals_for, turns_for_precision};
-pub(crate) use interval::{mean, proportion};

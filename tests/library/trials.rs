@@ -1,6 +1,9 @@
 use std::ops::ControlFlow::Break;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
-use pigsim::{Dice, Error, Trials};
+use pigsim::{Dice, Error, Tally, TallyError, Trials};
 use rand::{Rng, SeedableRng};
 use rand_pcg::{Pcg32, Pcg64Dxsm};
 
@@ -57,4 +60,49 @@ fn a_panic_in_a_trial_reaches_the_caller() {
         assert!(dice.roll(3_000_000) > 1, "the trial's own panic");
         0
     });
+}
+
+/// Keeps `threads` threads of the current pool busy, with more jobs waiting,
+/// until `work` has returned. A wait for any of them would never end.
+fn beside_unrelated_work(threads: usize, work: impl FnOnce()) {
+    let done = Arc::new(AtomicBool::new(false));
+    for _ in 0..2 * threads {
+        let done = Arc::clone(&done);
+        rayon::spawn(move || {
+            let start = Instant::now();
+            while !done.load(SeqCst) {
+                assert!(start.elapsed().as_secs() < 100, "the stop waited");
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        });
+    }
+    work();
+    done.store(true, SeqCst);
+}
+
+#[test]
+fn a_stop_does_not_wait_for_unrelated_work_in_the_pool() {
+    let stop_at_once = || {
+        let endless = Trials::new(10u64.pow(18));
+        let tally = endless.run_with(two_dice, |_| Break(())).unwrap();
+        assert!(tally.total() > 0);
+    };
+    on_threads(4, || beside_unrelated_work(4, stop_at_once));
+    beside_unrelated_work(rayon::current_num_threads(), stop_at_once);
+}
+
+#[test]
+fn a_tally_is_built_added_and_printed() {
+    let tally = Tally::from_counts([(3, 1), (0, 2), (3, 4), (9, 0)]).unwrap();
+    assert_eq!(tally.checked_add(&tally).unwrap().to_string(), "0: 4\n3: 10");
+    let full = Tally::from_counts([(1, u64::MAX)]).unwrap();
+    assert_eq!(full.checked_add(&tally), None);
+    assert_eq!(
+        Tally::from_counts([(0, u64::MAX), (1, 1)]),
+        Err(TallyError::Overflow)
+    );
+    assert_eq!(
+        Tally::from_counts([(u32::MAX, 1)]),
+        Err(TallyError::OutcomeOutOfRange(u32::MAX))
+    );
 }

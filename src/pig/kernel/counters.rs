@@ -68,7 +68,7 @@ impl<V: Vector> Counters<V> {
         let (two, four) = (two_or_three - three, four_or_five - five);
         let zero = held - odd - two - four;
         let counts = [pigs, zero, one, two, three, four, five];
-        Tally::from_counts(hold.scores().into_iter().zip(counts))
+        Tally::of(hold.scores().into_iter().zip(counts))
     }
 }
 

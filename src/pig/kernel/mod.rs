@@ -20,7 +20,7 @@ mod vector;
 
 use std::fmt;
 
-use crate::engine::{Chunk, Tally};
+use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
 use crate::error::Error;
 use crate::pig::Hold;
 
@@ -79,6 +79,10 @@ impl Kernel {
         }
     }
 
+    pub(crate) fn worker(self, hold: Hold) -> Result<KernelWorker, Error> {
+        Ok(KernelWorker { backend: self.load()?, hold })
+    }
+
     pub(crate) fn load(self) -> Result<&'static dyn Backend, Error> {
         let backend: Option<&dyn Backend> = match self {
             #[cfg(target_arch = "x86_64")]
@@ -98,6 +102,22 @@ impl Kernel {
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+/// A kernel that is set up for some rules.
+pub(crate) struct KernelWorker {
+    backend: &'static dyn Backend,
+    hold: Hold,
+}
+
+impl Worker for KernelWorker {
+    fn width(&self) -> usize {
+        self.backend.width()
+    }
+
+    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
+        Ok(self.backend.play(self.hold, chunks))
     }
 }
 

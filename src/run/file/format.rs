@@ -161,7 +161,7 @@ impl Version1 {
             turns: self.turns.map(|turns| Turns::new(turns.0)).transpose()?,
             split,
             done: self.done.iter().map(|r| r.start.0..r.end.0).collect(),
-            tally: Tally::from_counts(counts.clone()),
+            tally: Tally::of(counts.clone()),
         };
 
         ensure!(

@@ -104,7 +104,7 @@ impl Setting {
         if let Some(score) = self.repeated_score(hold) {
             return stops
                 .iter()
-                .map(|stop| Tally::from_counts([(score, stop.get())]))
+                .map(|stop| Tally::of([(score, stop.get())]))
                 .collect();
         }
         let hold = self.real_hold(hold);

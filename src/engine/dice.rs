@@ -1,0 +1,63 @@
+//! The dice of a user's own trial, and the worker that runs such a trial.
+
+use rand::Rng;
+use rand_pcg::Pcg32;
+
+use super::{Chunk, Fault, MAX_OUTCOME, Pulse, Tally, Worker};
+
+/// Fair dice for a trial. They roll the same on every machine and release.
+#[derive(Debug)]
+pub struct Dice {
+    rng: Pcg32,
+    rolled_without_sides: bool,
+}
+
+impl Dice {
+    pub(crate) fn new(rng: Pcg32) -> Self {
+        Self { rng, rolled_without_sides: false }
+    }
+
+    /// Rolls a die: each of 1 to `sides` is exactly as likely.
+    ///
+    /// With 0 sides, the run ends with
+    /// [`Error::DieWithoutSides`](crate::Error::DieWithoutSides).
+    #[inline]
+    pub fn roll(&mut self, sides: u32) -> u32 {
+        self.rolled_without_sides |= sides == 0;
+        // Lemire's method: scale by a multiplication, and reject the
+        // 2³² mod `sides` values that would favour some faces.
+        loop {
+            let scaled = u64::from(self.rng.next_u32()) * u64::from(sides);
+            let fraction = scaled as u32;
+            if fraction >= sides || fraction >= sides.wrapping_neg() % sides {
+                return (scaled >> 32) as u32 + 1;
+            }
+        }
+    }
+}
+
+/// Runs a chunk's trials one after another. It never gives a chunk up, since
+/// that could be minutes of work.
+pub(crate) struct TrialWorker<'a, F>(pub(crate) &'a F);
+
+impl<F: Fn(&mut Dice) -> u32 + Sync> Worker for TrialWorker<'_, F> {
+    fn width(&self) -> usize {
+        1
+    }
+
+    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
+        let mut dice = Dice::new(chunks[0].rng.clone());
+        let mut counts = vec![0u32; MAX_OUTCOME as usize + 1];
+        for _ in 0..chunks[0].turns {
+            let outcome = self.0(&mut dice);
+            if dice.rolled_without_sides {
+                return Err(Fault::DieWithoutSides);
+            }
+            match counts.get_mut(outcome as usize) {
+                Some(count) => *count += 1,
+                None => return Err(Fault::OutcomeOutOfRange(outcome)),
+            }
+        }
+        Ok(Tally::of((0..).zip(counts.into_iter().map(u64::from))))
+    }
+}
