@@ -6,7 +6,7 @@ use crate::engine::{
     Crew, DEFAULT_SEED, Progress, Stream, Tally, Turns, keep_going,
 };
 use crate::error::Error;
-use crate::pig::{Hold, Kernel};
+use crate::pig::{Hold, Kernel, Rules};
 
 /// Plays turns in parallel, as fast as the processor allows.
 ///
@@ -27,7 +27,7 @@ use crate::pig::{Hold, Kernel};
 pub struct Batch {
     turns: u64,
     seed: u64,
-    hold: Hold,
+    rules: Rules,
     kernel: Kernel,
 }
 
@@ -37,7 +37,7 @@ impl Batch {
         Self {
             turns,
             seed: DEFAULT_SEED.into(),
-            hold: Hold::default(),
+            rules: Rules::default(),
             kernel: Kernel::fastest(),
         }
     }
@@ -47,9 +47,14 @@ impl Batch {
         Self { seed, ..self }
     }
 
-    /// Sets the hold value.
+    /// Sets the rules, in place of any that were set before.
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// Sets the hold value, and keeps the other rules.
     pub fn hold(self, hold: Hold) -> Self {
-        Self { hold, ..self }
+        Self { rules: self.rules.hold(hold), ..self }
     }
 
     /// Sets the kernel, which changes the speed and nothing else.
@@ -95,7 +100,7 @@ impl Batch {
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
         let stream = Stream { seed: self.seed, turns: Turns::new(self.turns)? };
-        let mut crew = Crew::new(self.kernel.worker(self.hold)?);
+        let mut crew = Crew::new(self.kernel.worker(self.rules)?);
         Ok(crew.drive(stream, chunks, watch).into_result()?)
     }
 }

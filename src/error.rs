@@ -1,7 +1,7 @@
 //! The library's error type.
 
 use crate::engine::{Fault, MAX_OUTCOME, TallyError, TurnsOutOfRange};
-use crate::pig::{Hold, Kernel};
+use crate::pig::{Die, Hold, Kernel, Rolls};
 
 /// Why a simulation could not be set up or finished.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,6 +14,25 @@ pub enum Error {
     /// The hold value is not from 1 to 1000.
     #[error("the hold value must be from 1 to {max}, not {0}", max = Hold::MAX)]
     HoldOutOfRange(u32),
+
+    /// The number of rolls is not from 1 to 100.
+    #[error("the number of rolls must be from 1 to {max}, not {0}", max = Rolls::MAX.get())]
+    RollsOutOfRange(u32),
+
+    /// A die does not have 2 to 64 faces.
+    #[error("a die must have 2 to {max} faces, not {0}", max = Die::MAX_FACES)]
+    SidesOutOfRange(usize),
+
+    /// A face of a die is worth more than 100.
+    #[error("a face must be worth 0 to {max}, not {0}", max = Die::MAX_WORTH)]
+    FaceOutOfRange(u32),
+
+    /// Under the rules a turn could score this much, which is above 4095.
+    #[error(
+        "under these rules a turn could score {0}, and the limit is \
+         {MAX_OUTCOME}; allow fewer rolls, or add a hold value"
+    )]
+    ScoreOutOfRange(u32),
 
     /// The confidence level is not strictly between 0 and 1.
     #[error("the confidence must be between 0 and 1, such as 0.95, not {0}")]

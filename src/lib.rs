@@ -56,7 +56,8 @@ pub use crand::{CRand, Libc};
 pub use engine::{Dice, Progress, Tally, TallyError};
 pub use error::Error;
 pub use pig::{
-    Exact, Fraction, GradedTable, Hold, Kernel, Reference, play_turn,
+    Die, Exact, Fraction, GradedTable, Hold, Kernel, Outcome, Reference, Rolls,
+    Rules, play_turn,
 };
 pub use stats::{Confidence, Estimate, Fit};
 pub use trials::Trials;

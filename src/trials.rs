@@ -1,6 +1,7 @@
 //! A user's own trial, run by the engine.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use crate::engine::{
     Crew, DEFAULT_SEED, Dice, MAX_OUTCOME, Progress, Stream, Tally,
@@ -66,7 +67,7 @@ impl Trials {
     ) -> Result<Tally, Error> {
         let stream =
             Stream { seed: self.seed, turns: Turns::new(self.trials)? };
-        let mut crew = Crew::new(TrialWorker(&trial));
+        let mut crew = Crew::new(Arc::new(TrialWorker(&trial)));
         Ok(crew.drive(stream, stream.turns.chunks(), watch).into_result()?)
     }
 }

@@ -1,6 +1,7 @@
 //! What the benchmarks measure the turn loop against. Not part of the API.
 
 use std::hint::black_box;
+use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -10,7 +11,7 @@ use crate::engine::{
     keep_going,
 };
 use crate::error::Error;
-use crate::pig::{Exact, Hold, Kernel, play_turn};
+use crate::pig::{Exact, Hold, Kernel, Rules, play_turn};
 
 /// The loop that a Rust programmer would write first: `Pcg32`,
 /// `random_range`, one turn at a time. Returns the count of each score.
@@ -34,10 +35,9 @@ pub fn dice_per_turn(hold: Hold) -> f64 {
 pub fn generator_limit(turns: u64) -> Result<Tally, Error> {
     // A step gives 32 lanes a value each, and 6 values in 8 are dice.
     let steps_per_turn = dice_per_turn(Hold::default()) / 24.0;
-    let backend = Kernel::fastest().load()?;
     drive_without_playing(turns, |chunks| {
         let steps = f64::from(chunks[0].turns) * steps_per_turn;
-        black_box(backend.draw(steps as u32, chunks));
+        black_box(Kernel::fastest().draw(steps as u32, chunks));
     })
 }
 
@@ -53,8 +53,8 @@ fn drive_without_playing(
     instead: impl Fn(&[Chunk]) + Send + Sync,
 ) -> Result<Tally, Error> {
     let stream = Stream { seed: 0, turns: Turns::new(turns)? };
-    let width = Kernel::fastest().load()?.width();
-    let mut crew = Crew::new(StandIn { width, instead });
+    let width = Kernel::fastest().worker(Rules::default())?.width();
+    let mut crew = Crew::new(Arc::new(StandIn { width, instead }));
     Ok(crew.drive(stream, stream.turns.chunks(), keep_going).into_result()?)
 }
 

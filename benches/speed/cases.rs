@@ -5,7 +5,7 @@ use std::hint::black_box;
 use pigsim::{Batch, Hold, Kernel, Reference, play_turn, yardstick};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-const CHUNK: u64 = 1 << 20;
+pub const CHUNK: u64 = 1 << 20;
 
 pub struct Case {
     pub name: String,
@@ -16,7 +16,7 @@ pub struct Case {
 }
 
 impl Case {
-    fn new<T>(
+    pub fn new<T>(
         name: impl ToString,
         threads: usize,
         elements: u64,

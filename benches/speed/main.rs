@@ -1,6 +1,7 @@
 //! Every turn loop beside its yardsticks. docs/speed.md has the results.
 
 mod cases;
+mod rules;
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,8 @@ use cases::Case;
 use criterion::{Criterion, SamplingMode, Throughput};
 
 fn main() {
-    let groups = cases::groups();
+    let mut groups = cases::groups();
+    groups.extend(rules::groups());
     let mut criterion = Criterion::default()
         .sample_size(20)
         .warm_up_time(Duration::from_millis(500))

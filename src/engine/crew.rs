@@ -12,7 +12,7 @@ const START_LIMIT: Duration = Duration::from_secs(120);
 
 pub(crate) struct Crew<'a> {
     /// What each of the CPU's threads plays with.
-    pub(super) cpu: Box<dyn Worker + 'a>,
+    pub(super) cpu: Arc<dyn Worker + 'a>,
     /// In the order of the roster's; `None` for one that never got ready.
     pub(super) devices: Vec<Option<Arc<dyn Worker>>>,
     pub(crate) roster: Roster,
@@ -59,9 +59,9 @@ impl Roster {
 
 impl<'a> Crew<'a> {
     /// The CPU's threads alone.
-    pub(crate) fn new(cpu: impl Worker + 'a) -> Self {
+    pub(crate) fn new(cpu: Arc<dyn Worker + 'a>) -> Self {
         let roster = Roster::new(true, []);
-        Self { cpu: Box::new(cpu), devices: Vec::new(), roster }
+        Self { cpu, devices: Vec::new(), roster }
     }
 
     /// Takes on the devices of `roster`, all at once. `start` gets the device

@@ -52,6 +52,13 @@ pub(crate) struct Chunk {
     pub(crate) turns: u32,
 }
 
+impl Chunk {
+    /// The state and the increment of its generator.
+    pub(crate) fn seed(&self) -> [u64; 2] {
+        [self.rng.state(), (self.rng.stream() << 1) | 1]
+    }
+}
+
 /// All the randomness of one run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stream {

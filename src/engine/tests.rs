@@ -101,7 +101,8 @@ fn run(
     let roster = Roster::new(uses_cpu, names);
     let mocks: Vec<_> = mocks.into_iter().map(Arc::new).collect();
     let start = move |index: usize| Ok(mocks[index].clone() as Arc<dyn Worker>);
-    let mut crew = Crew::new(cpu).with_devices(roster, start, || Continue(()));
+    let mut crew =
+        Crew::new(Arc::new(cpu)).with_devices(roster, start, || Continue(()));
     let mut warnings = Vec::new();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let played = pool.install(|| {
@@ -202,7 +203,11 @@ fn progress_and_a_stop_do_not_wait_for_a_launch() {
 fn a_device_that_does_not_start_is_dropped_and_none_delays_a_stop() {
     let crew = |start: fn(usize) -> _, flow| {
         let roster = Roster::new(true, ["mock".into()]);
-        Crew::new(Mock::new(0, fail)).with_devices(roster, start, || flow)
+        Crew::new(Arc::new(Mock::new(0, fail))).with_devices(
+            roster,
+            start,
+            || flow,
+        )
     };
     let refused = crew(|_| Err("no memory".into()), Continue(()));
     assert_eq!(refused.roster.warnings, ["mock is dropped: no memory"]);

@@ -1,25 +1,33 @@
-//! The exact distribution of a turn's score. It is the yardstick for the
+//! The exact distribution of a turn's outcome. It is the yardstick for the
 //! simulations, which never use it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use num_bigint::BigInt;
-use num_rational::BigRational;
+use num_bigint::BigUint;
+use num_rational::Ratio;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::{Hold, Outcome, Rules};
 use crate::engine::Tally;
-use crate::pig::Hold;
+use crate::error::Error;
 use crate::stats::{self, Chance, Fit};
 
 /// An exact fraction of any size. It displays in lowest terms, as `10/3`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fraction(BigRational);
+pub struct Fraction(Ratio<BigUint>);
 
 impl Fraction {
     /// The nearest `f64`, even where numerator and denominator fit none.
     pub fn to_f64(&self) -> f64 {
-        self.0.to_f64().unwrap_or(f64::NAN)
+        quotient(self.0.numer(), self.0.denom())
     }
+}
+
+fn quotient(numerator: &BigUint, denominator: &BigUint) -> f64 {
+    Ratio::new_raw(numerator.clone(), denominator.clone())
+        .to_f64()
+        .unwrap_or(f64::NAN)
 }
 
 impl fmt::Display for Fraction {
@@ -28,7 +36,7 @@ impl fmt::Display for Fraction {
     }
 }
 
-/// The true probability of each score, worked out from the rules.
+/// The true probability of each outcome, worked out from the rules.
 ///
 /// ```
 /// use pigsim::{Exact, Hold};
@@ -40,75 +48,158 @@ impl fmt::Display for Fraction {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Exact {
-    hold: Hold,
-    /// For each of `hold.scores()`, its probability times `scale`.
-    weights: [BigInt; 7],
-    scale: BigInt,
+    /// For each possible outcome, its probability times `scale`.
+    weights: BTreeMap<u32, BigUint>,
+    /// The mean number of rolls, times `scale`.
+    rolls: BigUint,
+    /// The die's sides to the power of the most rolls that a turn can have.
+    scale: BigUint,
 }
 
 impl Exact {
-    /// Works out the distribution for `hold`.
+    /// Works out the distribution of plain Pig's score for `hold`.
     pub fn new(hold: Hold) -> Self {
-        // No turn has more rolls than this exponent, so each division by 6
-        // below is exact and no fraction needs reducing on the way.
-        let scale = BigInt::from(6).pow(hold.get().div_ceil(2));
-        let goal = hold.get() as usize;
-        let mut reaching = vec![BigInt::zero(); goal + 6];
+        Self::of_checked(hold.into())
+    }
+
+    /// Works out the distribution under any `rules`.
+    ///
+    /// # Errors
+    ///
+    /// If a score could pass 4095.
+    pub fn of(rules: Rules) -> Result<Self, Error> {
+        Ok(Self::of_checked(rules.checked()?))
+    }
+
+    pub(crate) fn of_checked(rules: Rules) -> Self {
+        let mut exact = match (rules.hold_value(), rules.rolls, rules.outcome) {
+            (Some(hold), None, Outcome::Score) => Self::by_total(rules, hold),
+            _ => Self::by_roll(rules),
+        };
+        exact.weights.retain(|_, weight| !weight.is_zero());
+        exact
+    }
+
+    /// Where the number of rolls does not matter, one pass over the totals
+    /// gives the chance of reaching each.
+    fn by_total(rules: Rules, hold: Hold) -> Self {
+        let (die, goal) = (rules.die, hold.get() as usize);
+        let gains = die.gains();
+        let least = gains.first().map_or(goal, |&(gain, _)| gain);
+        // No turn has more rolls than this exponent, so each division below is
+        // exact and no fraction needs reducing on the way.
+        let scale = BigUint::from(die.sides()).pow(goal.div_ceil(least) as u32);
+        let mut reaching = vec![BigUint::zero(); goal + die.highest() as usize];
         reaching[0] = scale.clone();
-        let mut pig = BigInt::zero();
+        let mut rolls = BigUint::zero();
         for total in 0..goal {
-            let each_face = &reaching[total] / 6;
-            pig += &each_face;
-            for die in 2..=6 {
-                reaching[total + die] += &each_face;
+            let here = std::mem::take(&mut reaching[total]);
+            let each_face = &here / die.sides();
+            rolls += here;
+            for &(gain, faces) in &gains {
+                reaching[total + gain] += &each_face * faces;
             }
         }
-        reaching[0] = pig;
-        let weights =
-            hold.scores().map(|score| reaching[score as usize].clone());
-        Self { hold, weights, scale }
+        reaching[0] = &rolls / die.sides() * die.pigs();
+        Self { weights: (0..).zip(reaching).collect(), rolls, scale }
     }
 
-    /// The probability that a turn scores `score`.
-    pub fn probability(&self, score: u32) -> Fraction {
-        let row = self.hold.scores().iter().position(|&row| row == score);
-        self.fraction(
-            row.map_or_else(BigInt::zero, |i| self.weights[i].clone()),
-        )
+    /// Counts the ways to reach each total, roll by roll.
+    fn by_roll(rules: Rules) -> Self {
+        let (die, gains) = (rules.die, rules.die.gains());
+        let mut exact = Self {
+            weights: BTreeMap::new(),
+            rolls: BigUint::zero(),
+            scale: BigUint::one(),
+        };
+        let mut going = vec![(0, BigUint::one())];
+        for roll in 1.. {
+            let ways: BigUint = going.iter().map(|(_, ways)| ways).sum();
+            if ways.is_zero() {
+                break;
+            }
+            exact.rolls = (exact.rolls + &ways) * die.sides();
+            exact.scale *= die.sides();
+            exact.weights.values_mut().for_each(|w| *w *= die.sides());
+            let mut end = |score: u32, ways: BigUint| {
+                let counts_rolls = rules.outcome == Outcome::Rolls;
+                let outcome = if counts_rolls { roll } else { score };
+                *exact.weights.entry(outcome).or_default() += ways;
+            };
+            end(0, ways * die.pigs());
+
+            let size = rules.highest_total() as usize + 1;
+            let mut next = vec![BigUint::zero(); size];
+            let mut product = BigUint::zero();
+            for (total, ways) in going.drain(..) {
+                for &(gain, faces) in &gains {
+                    // This loop may run 30 million times, so it allocates
+                    // nothing.
+                    next[total + gain] += if faces == 1 {
+                        &ways
+                    } else {
+                        product.clone_from(&ways);
+                        product *= faces;
+                        &product
+                    };
+                }
+            }
+            for (total, ways) in next.into_iter().enumerate() {
+                match ways.is_zero() {
+                    true => {}
+                    false if rules.holds(total as u32, roll) => {
+                        end(total as u32, ways);
+                    }
+                    false => going.push((total, ways)),
+                }
+            }
+        }
+        exact
     }
 
-    /// The mean score of a turn.
+    /// The probability that a turn has this outcome: its score, unless the
+    /// rules count something else.
+    pub fn probability(&self, outcome: u32) -> Fraction {
+        self.fraction(self.weight(outcome))
+    }
+
+    /// The mean outcome of a turn.
     pub fn mean(&self) -> Fraction {
-        let rows = self.weights.iter().zip(self.hold.scores());
-        self.fraction(rows.map(|(weight, score)| weight * score).sum())
+        let rows = self.weights.iter();
+        self.fraction(rows.map(|(outcome, weight)| weight * outcome).sum())
     }
 
     /// Tests `tally` against this distribution with Pearson's chi-square.
     ///
-    /// Scores that are expected fewer than five times are pooled. `None` means
-    /// that there are too few turns for a test even so.
+    /// Outcomes that are expected fewer than five times are pooled. `None`
+    /// means that there are too few turns for a test even so.
     pub fn fit(&self, tally: &Tally) -> Option<Fit> {
-        let rows = self.hold.scores();
-        let strays = tally.iter().map(|(score, _)| score);
-        let strays = strays.filter(|score| !rows.contains(score));
-        stats::chi_square(rows.into_iter().chain(strays).map(|score| {
-            self.chance(score).compare(tally.count(score), tally.total())
-        }))
+        let strays = tally.iter().map(|(outcome, _)| outcome);
+        let strays = strays.filter(|stray| !self.weights.contains_key(stray));
+        let total = tally.total();
+        stats::chi_square(self.weights.keys().copied().chain(strays).map(
+            |outcome| self.chance(outcome).compare(tally.count(outcome), total),
+        ))
     }
 
-    /// Each die is a 1 with probability 1/6, and a turn has one 1 or none. So
-    /// the mean number of dice is six times the chance of a pig.
+    /// The mean number of rolls in a turn.
     pub(crate) fn dice_per_turn(&self) -> f64 {
-        6.0 * self.probability(0).to_f64()
+        quotient(&self.rolls, &self.scale)
     }
 
-    pub(crate) fn chance(&self, score: u32) -> Chance {
-        let of = self.probability(score);
-        let against = Fraction(BigRational::one() - &of.0);
-        Chance { of: of.to_f64(), against: against.to_f64() }
+    pub(crate) fn chance(&self, outcome: u32) -> Chance {
+        let weight = self.weight(outcome);
+        Chance {
+            of: quotient(&weight, &self.scale),
+            against: quotient(&(&self.scale - &weight), &self.scale),
+        }
     }
 
-    fn fraction(&self, weight: BigInt) -> Fraction {
-        Fraction(BigRational::new(weight, self.scale.clone()))
+    fn weight(&self, outcome: u32) -> BigUint {
+        self.weights.get(&outcome).cloned().unwrap_or_default()
+    }
+
+    fn fraction(&self, weight: BigUint) -> Fraction {
+        Fraction(Ratio::new(weight, self.scale.clone()))
     }
 }

@@ -1,16 +1,22 @@
-//! A turn of Pig: its rules, its exact distribution, and two ways to simulate
-//! it.
+//! A turn of Pig: its rules, its exact distribution, and the ways to play it.
 
+mod die;
 mod exact;
 mod graded;
 pub(crate) mod kernel;
+mod layout;
+mod limits;
 mod reference;
 mod rules;
+#[cfg(test)]
+mod tests;
 
+pub use die::Die;
 pub use exact::{Exact, Fraction};
 pub use graded::GradedTable;
 pub(crate) use graded::HEADER;
 pub use kernel::Kernel;
-pub use reference::Reference;
+pub use limits::{Hold, Rolls};
+pub use reference::{Reference, play_turn};
 pub(crate) use reference::{die, play_turns};
-pub use rules::{Hold, play_turn};
+pub use rules::{Outcome, Rules};

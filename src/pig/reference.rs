@@ -8,6 +8,29 @@ use crate::engine::{DEFAULT_SEED, Pace, Progress, Tally, Turns, keep_going};
 use crate::error::Error;
 use crate::pig::Hold;
 
+/// Plays one turn with dice from `roll`, and returns its score.
+///
+/// A 1 (a "pig") scores nothing. Any other die adds to the total, which is
+/// the score once it reaches the hold value. `roll` must return 1 to 6.
+///
+/// ```
+/// use pigsim::{Hold, play_turn};
+///
+/// let mut dice = [2, 5, 6, 2, 4, 3].into_iter();
+/// assert_eq!(play_turn(Hold::default(), || dice.next().unwrap()), 22);
+/// ```
+#[inline]
+pub fn play_turn(hold: Hold, mut roll: impl FnMut() -> u32) -> u32 {
+    let mut total = 0;
+    while total < hold.get() {
+        match roll() {
+            1 => return 0,
+            die => total += die,
+        }
+    }
+    total
+}
+
 /// The assignment's die.
 #[inline]
 pub(crate) fn die(rand: u32) -> u32 {

@@ -1,78 +1,202 @@
-//! The rules of a turn.
+//! The rules of a turn: a die, when to stop, and what to count.
 
 use std::fmt;
 
+use super::{Die, Hold, Rolls};
+use crate::engine::MAX_OUTCOME;
 use crate::error::Error;
 
-/// Plays one turn with dice from `roll`, and returns its score.
-///
-/// A 1 (a "pig") scores nothing. Any other die adds to the total, which is
-/// the score once it reaches the hold value. `roll` must return 1 to 6.
-///
-/// ```
-/// use pigsim::{Hold, play_turn};
-///
-/// let mut dice = [2, 5, 6, 2, 4, 3].into_iter();
-/// assert_eq!(play_turn(Hold::default(), || dice.next().unwrap()), 22);
-/// ```
-#[inline]
-pub fn play_turn(hold: Hold, mut roll: impl FnMut() -> u32) -> u32 {
-    let mut total = 0;
-    while total < hold.get() {
-        match roll() {
-            1 => return 0,
-            die => total += die,
+/// What is counted for each turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// Its score.
+    #[default]
+    Score,
+    /// Its number of rolls, a pig included.
+    Rolls,
+}
+
+impl Outcome {
+    pub(crate) const ALL: [Self; 2] = [Self::Score, Self::Rolls];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Score => "score",
+            Self::Rolls => "rolls",
         }
     }
-    total
 }
 
-/// The total at which a player stops rolling: 1 to 1000. The default is 20.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Hold(u32);
+/// The rules of a Pig turn. The default is plain Pig: a d6, held at 20.
+///
+/// A turn ends with a pig, or holds once it reaches its hold value or its
+/// number of rolls, whichever comes first. With a number of rolls alone there
+/// is no hold value, and with neither the hold value is 20.
+///
+/// ```
+/// use pigsim::{Batch, Die, Exact, Rolls, Rules};
+///
+/// let five_rolls = Rules::new(Die::default()).rolls(Rolls::new(5)?);
+/// assert_eq!(Exact::of(five_rolls)?.mean().to_string(), "15625/1944");
+/// let tally = Batch::new(1_000_000).rules(five_rolls).run()?;
+/// assert!((tally.mean().value - 15625.0 / 1944.0).abs() < 0.05);
+/// # Ok::<(), pigsim::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Rules {
+    pub(crate) die: Die,
+    /// As it was given; see [`hold_value`](Self::hold_value).
+    hold: Option<Hold>,
+    pub(crate) rolls: Option<Rolls>,
+    pub(crate) outcome: Outcome,
+}
 
-impl Hold {
-    pub(crate) const MAX: Self = Self(1000);
+impl Rules {
+    /// Rolls `die`, holds at 20 and counts the score.
+    pub fn new(die: Die) -> Self {
+        Self { die, ..Self::default() }
+    }
 
-    /// Checks a hold value.
-    ///
-    /// # Errors
-    ///
-    /// Unless `value` is from 1 to 1000.
-    pub fn new(value: u32) -> Result<Self, Error> {
-        if (1..=Self::MAX.0).contains(&value) {
-            Ok(Self(value))
-        } else {
-            Err(Error::HoldOutOfRange(value))
+    /// Holds once the total reaches `hold`.
+    pub fn hold(self, hold: Hold) -> Self {
+        Self { hold: Some(hold), ..self }
+    }
+
+    /// Holds after this many rolls.
+    pub fn rolls(self, rolls: Rolls) -> Self {
+        Self { rolls: Some(rolls), ..self }
+    }
+
+    /// Sets what is counted.
+    pub fn outcome(self, outcome: Outcome) -> Self {
+        Self { outcome, ..self }
+    }
+
+    /// Sets both limits at once.
+    pub(crate) fn limits(
+        self,
+        hold: Option<Hold>,
+        rolls: Option<Rolls>,
+    ) -> Self {
+        Self { hold, rolls, ..self }
+    }
+
+    pub(crate) fn hold_value(&self) -> Option<Hold> {
+        self.hold.or(self.rolls.is_none().then(Hold::default))
+    }
+
+    /// The hold value, if these are the assignment's rules with any hold value.
+    pub(crate) fn as_plain(&self) -> Option<Hold> {
+        self.hold_value().filter(|&hold| *self == hold.into())
+    }
+
+    /// Whether a turn holds with this total after this many rolls.
+    #[inline]
+    pub(crate) fn holds(&self, total: u32, rolls: u32) -> bool {
+        self.hold_value().is_some_and(|hold| total >= hold.get())
+            || self.rolls.is_some_and(|limit| rolls >= limit.get())
+    }
+
+    /// No total is higher.
+    pub(crate) fn highest_total(&self) -> u32 {
+        let highest = self.die.highest();
+        let by_hold = self.hold_value().map(|hold| hold.get() - 1 + highest);
+        let by_rolls = self.rolls.map(|rolls| rolls.get() * highest);
+        by_hold.into_iter().chain(by_rolls).min().unwrap_or(0)
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        match self.highest_total() {
+            ..=MAX_OUTCOME => Ok(self),
+            score => Err(Error::ScoreOutOfRange(score)),
         }
     }
 
-    /// The hold value as a number.
-    pub const fn get(self) -> u32 {
-        self.0
+    /// The rows of a report: the possible outcomes, or plain Pig's seven.
+    pub(crate) fn rows(&self) -> Vec<u32> {
+        match self.as_plain() {
+            Some(hold) => hold.scores().into(),
+            None => self.possible_outcomes(),
+        }
     }
 
-    /// The rows of a table: 0, then the hold value and the five scores above.
-    pub fn scores(self) -> [u32; 7] {
-        let hold = self.0;
-        [0, hold, hold + 1, hold + 2, hold + 3, hold + 4, hold + 5]
+    /// Each outcome that can occur, in rising order.
+    pub(crate) fn possible_outcomes(&self) -> Vec<u32> {
+        let (gains, size) =
+            (self.die.gains(), self.highest_total() as usize + 1);
+        let goal = self.hold_value().map_or(size, |hold| hold.get() as usize);
+        let mut possible = vec![false; MAX_OUTCOME as usize + 1];
+        let mut note = |score: usize, rolls: u32| match self.outcome {
+            Outcome::Score => possible[score] = true,
+            Outcome::Rolls => possible[rolls as usize] = true,
+        };
+        // The totals with which a turn can go on after so many rolls.
+        let (mut going, mut rolls) = (vec![true], 0);
+        while going.contains(&true) {
+            rolls += 1;
+            if self.die.pigs() > 0 {
+                note(0, rolls);
+            }
+            let mut next = vec![false; size];
+            for &(gain, _) in &gains {
+                next[gain..].iter_mut().zip(&going).for_each(|(n, g)| *n |= g);
+            }
+            let first_held = if self.holds(0, rolls) { 0 } else { goal };
+            (first_held..size)
+                .filter(|&t| next[t])
+                .for_each(|t| note(t, rolls));
+            next.truncate(first_held);
+            going = next;
+        }
+        (0..=MAX_OUTCOME)
+            .filter(|&outcome| possible[outcome as usize])
+            .collect()
     }
 
-    /// The hold value of a player who rolls again on exactly this total. It
-    /// may lie one past the limit, which only the batch kernels rely on.
-    pub(crate) fn one_higher(self) -> Self {
-        Self(self.0 + 1)
+    /// When a turn holds: `hold at 20`, `5 rolls` or `hold at 20 or 6 rolls`.
+    fn strategy(&self) -> String {
+        let hold = self.hold_value().map(|hold| format!("hold at {hold}"));
+        let rolls = self.rolls.map(|rolls| match rolls.get() {
+            1 => "1 roll".into(),
+            count => format!("{count} rolls"),
+        });
+        hold.into_iter().chain(rolls).collect::<Vec<_>>().join(" or ")
+    }
+
+    /// What sets the rules apart besides when a turn holds: nothing, or such
+    /// as `, die d8, counting rolls`.
+    pub(crate) fn particulars(&self) -> String {
+        let mut text = String::new();
+        if self.die != Die::default() {
+            text += &format!(", die {}", self.die);
+        }
+        if self.outcome == Outcome::Rolls {
+            text += ", counting rolls";
+        }
+        text
     }
 }
 
-impl Default for Hold {
-    fn default() -> Self {
-        Self(20)
+/// Plain Pig with this hold value.
+impl From<Hold> for Rules {
+    fn from(hold: Hold) -> Self {
+        Self::default().hold(hold)
     }
 }
 
-impl fmt::Display for Hold {
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        let meaning = |r: &Self| (r.die, r.hold_value(), r.rolls, r.outcome);
+        meaning(self) == meaning(other)
+    }
+}
+
+impl Eq for Rules {}
+
+impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        write!(f, "{}{}", self.strategy(), self.particulars())
     }
 }

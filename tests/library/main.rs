@@ -4,6 +4,7 @@ mod batch;
 mod exact;
 mod reference;
 mod rps;
+mod rules;
 mod statistics;
 #[path = "../support/mod.rs"]
 mod support;

@@ -48,7 +48,9 @@ impl Loop {
     /// A loop that is not parallel runs once on each thread.
     fn time(self, pool: &ThreadPool, units: u64) -> Result<(u64, Duration)> {
         let unit = match self {
-            Self::Kernel(kernel) => kernel.load()?.width() as u64 * CHUNK_TURNS,
+            Self::Kernel(kernel) => {
+                kernel.worker(Default::default())?.width() as u64 * CHUNK_TURNS
+            }
             Self::Idiomatic | Self::Reference => CHUNK_TURNS,
         };
         let each = units * unit;

@@ -7,12 +7,10 @@
 
 use std::arch::x86_64::*;
 
+use super::Backend;
 use super::vector::{
-    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, bit_operators,
+    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, backend, bit_operators,
 };
-use super::{Backend, group};
-use crate::engine::{Chunk, Tally};
-use crate::pig::Hold;
 
 pub(super) fn detect() -> Option<&'static dyn Backend> {
     is_x86_feature_detected!("avx2").then_some(&Avx2)
@@ -20,31 +18,7 @@ pub(super) fn detect() -> Option<&'static dyn Backend> {
 
 struct Avx2;
 
-impl Backend for Avx2 {
-    fn width(&self) -> usize {
-        Ymm::WIDTH
-    }
-
-    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
-        // SAFETY: `detect` has found AVX2.
-        unsafe { play(hold, chunks) }
-    }
-
-    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
-        // SAFETY: `detect` has found AVX2.
-        unsafe { draw(steps, chunks) }
-    }
-}
-
-#[target_feature(enable = "avx2")]
-fn play(hold: Hold, chunks: &[Chunk]) -> Tally {
-    group::play::<Ymm>(hold, chunks)
-}
-
-#[target_feature(enable = "avx2")]
-fn draw(steps: u32, chunks: &[Chunk]) -> u32 {
-    group::draw::<Ymm>(steps, chunks)
-}
+backend!(Avx2, Ymm, "avx2");
 
 #[derive(Clone, Copy)]
 struct Ymm(__m256i);

@@ -7,12 +7,10 @@
 
 use std::arch::x86_64::*;
 
+use super::Backend;
 use super::vector::{
-    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, bit_operators,
+    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, backend, bit_operators,
 };
-use super::{Backend, group};
-use crate::engine::{Chunk, Tally};
-use crate::pig::Hold;
 
 pub(super) fn detect() -> Option<&'static dyn Backend> {
     let present = is_x86_feature_detected!("avx512f")
@@ -25,35 +23,7 @@ pub(super) fn detect() -> Option<&'static dyn Backend> {
 
 struct Avx512;
 
-impl Backend for Avx512 {
-    fn width(&self) -> usize {
-        Zmm::WIDTH
-    }
-
-    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
-        // SAFETY: `detect` has found every feature that this enables.
-        unsafe { play(hold, chunks) }
-    }
-
-    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
-        // SAFETY: `detect` has found every feature that this enables.
-        unsafe { draw(steps, chunks) }
-    }
-}
-
-#[target_feature(
-    enable = "avx512f,avx512dq,avx512bw,avx512vbmi2,avx512vpopcntdq"
-)]
-fn play(hold: Hold, chunks: &[Chunk]) -> Tally {
-    group::play::<Zmm>(hold, chunks)
-}
-
-#[target_feature(
-    enable = "avx512f,avx512dq,avx512bw,avx512vbmi2,avx512vpopcntdq"
-)]
-fn draw(steps: u32, chunks: &[Chunk]) -> u32 {
-    group::draw::<Zmm>(steps, chunks)
-}
+backend!(Avx512, Zmm, "avx512f,avx512dq,avx512bw,avx512vbmi2,avx512vpopcntdq");
 
 #[derive(Clone, Copy)]
 struct Zmm(__m512i);

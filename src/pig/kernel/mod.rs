@@ -1,31 +1,35 @@
 //! The batch kernels, and the choice among them at run time.
 //!
-//! `replay` defines the counts. The others are one bit-sliced algorithm
-//! (`step`, `group`) over the [`vector::Vector`] of an instruction set.
+//! `replay` defines the counts. The others run bit-sliced circuits over the
+//! [`vector::Vector`] of an instruction set: tuned ones for `plain` Pig, and a
+//! `general` one for any rules.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
-mod counters;
-mod group;
+mod general;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod plain;
 mod portable;
 mod replay;
-mod step;
+mod tail;
 #[cfg(test)]
 mod tests;
 mod vector;
 
 use std::fmt;
+use std::sync::Arc;
 
+use self::general::Circuit;
+pub(crate) use self::replay::Replay;
 use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
 use crate::error::Error;
-use crate::pig::Hold;
+use crate::pig::{Hold, Rules};
 
 /// The turns that a chunk plays side by side, one per bit of a `u32`.
-const LANES: u32 = 32;
+pub(super) const LANES: u32 = 32;
 
 /// An implementation of the batch turn loop. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +54,7 @@ impl Kernel {
 
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(|kernel| kernel.load().is_ok())
+        Self::ALL.into_iter().filter(|kernel| kernel.check().is_ok())
     }
 
     /// The fastest kernel that this processor can run.
@@ -79,12 +83,32 @@ impl Kernel {
         }
     }
 
-    pub(crate) fn worker(self, hold: Hold) -> Result<KernelWorker, Error> {
-        Ok(KernelWorker { backend: self.load()?, hold })
+    /// Fails if this processor cannot run the kernel.
+    pub(crate) fn check(self) -> Result<(), Error> {
+        self.worker(Rules::default()).map(drop)
     }
 
-    pub(crate) fn load(self) -> Result<&'static dyn Backend, Error> {
-        let backend: Option<&dyn Backend> = match self {
+    /// Sets the kernel up for `rules`.
+    pub(crate) fn worker(self, rules: Rules) -> Result<Arc<dyn Worker>, Error> {
+        let rules = rules.checked()?;
+        if self == Self::Replay {
+            return Ok(Arc::new(Replay(rules)));
+        }
+        let backend = self.backend().ok_or(Error::KernelUnavailable(self))?;
+        Ok(match rules.as_plain() {
+            Some(hold) => Arc::new(Plain(backend, hold)),
+            None => Arc::new(General(backend, Circuit::new(&rules))),
+        })
+    }
+
+    /// Draws three words for each of `steps` steps of each chunk, and only XORs
+    /// them: the speed that no turn loop on this generator can pass.
+    pub(crate) fn draw(self, steps: u32, chunks: &[Chunk]) -> u32 {
+        self.backend().unwrap_or(&portable::Portable).draw(steps, chunks)
+    }
+
+    fn backend(self) -> Option<&'static dyn Backend> {
+        match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512 => avx512::detect(),
             #[cfg(target_arch = "x86_64")]
@@ -92,10 +116,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             Self::Neon => neon::detect(),
             Self::Portable => Some(&portable::Portable),
-            Self::Replay => Some(&replay::Replay),
             _ => None,
-        };
-        backend.ok_or(Error::KernelUnavailable(self))
+        }
     }
 }
 
@@ -105,32 +127,45 @@ impl fmt::Display for Kernel {
     }
 }
 
-/// A kernel that is set up for some rules.
-pub(crate) struct KernelWorker {
-    backend: &'static dyn Backend,
-    hold: Hold,
-}
-
-impl Worker for KernelWorker {
-    fn width(&self) -> usize {
-        self.backend.width()
-    }
-
-    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
-        Ok(self.backend.play(self.hold, chunks))
-    }
-}
-
-/// A kernel that is ready to run. Holding one proves that the processor has
-/// its instructions.
-pub(crate) trait Backend: Sync {
+/// The circuits in one instruction set. Holding one proves that the processor
+/// has its instructions.
+trait Backend: Sync {
     /// How many chunks it plays at once.
     fn width(&self) -> usize;
 
-    /// Plays 1 to [`width`](Self::width) chunks to their end.
-    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally;
+    fn play_plain(&self, hold: Hold, chunks: &[Chunk]) -> Tally;
 
-    /// Draws the words of `steps` steps for each chunk, and only XORs them
-    /// together: the speed that no turn loop on this generator can pass.
+    fn play_general(
+        &self,
+        circuit: &Circuit,
+        chunks: &[Chunk],
+        pulse: Pulse<'_>,
+    ) -> Result<Tally, Fault>;
+
+    /// See [`Kernel::draw`].
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32;
+}
+
+struct Plain(&'static dyn Backend, Hold);
+
+impl Worker for Plain {
+    fn width(&self) -> usize {
+        self.0.width()
+    }
+
+    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
+        Ok(self.0.play_plain(self.1, chunks))
+    }
+}
+
+struct General(&'static dyn Backend, Circuit);
+
+impl Worker for General {
+    fn width(&self) -> usize {
+        self.0.width()
+    }
+
+    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
+        self.0.play_general(&self.1, chunks, pulse)
+    }
 }

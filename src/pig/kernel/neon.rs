@@ -7,12 +7,10 @@
 
 use std::arch::aarch64::*;
 
+use super::Backend;
 use super::vector::{
-    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, bit_operators,
+    Elements, MAX_WIDTH, PCG_MULTIPLIER, Seeds, Vector, backend, bit_operators,
 };
-use super::{Backend, group};
-use crate::engine::{Chunk, Tally};
-use crate::pig::Hold;
 
 pub(super) fn detect() -> Option<&'static dyn Backend> {
     std::arch::is_aarch64_feature_detected!("neon").then_some(&Neon)
@@ -20,31 +18,7 @@ pub(super) fn detect() -> Option<&'static dyn Backend> {
 
 struct Neon;
 
-impl Backend for Neon {
-    fn width(&self) -> usize {
-        Quad::WIDTH
-    }
-
-    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
-        // SAFETY: `detect` has found NEON.
-        unsafe { play(hold, chunks) }
-    }
-
-    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
-        // SAFETY: `detect` has found NEON.
-        unsafe { draw(steps, chunks) }
-    }
-}
-
-#[target_feature(enable = "neon")]
-fn play(hold: Hold, chunks: &[Chunk]) -> Tally {
-    group::play::<Quad>(hold, chunks)
-}
-
-#[target_feature(enable = "neon")]
-fn draw(steps: u32, chunks: &[Chunk]) -> u32 {
-    group::draw::<Quad>(steps, chunks)
-}
+backend!(Neon, Quad, "neon");
 
 #[derive(Clone, Copy)]
 struct Quad(uint32x4_t);

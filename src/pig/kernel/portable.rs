@@ -3,9 +3,10 @@
 use rand::Rng;
 use rand_pcg::Pcg32;
 
+use super::general::{self, Circuit};
 use super::vector::{Elements, MAX_WIDTH, Seeds, Vector};
-use super::{Backend, group};
-use crate::engine::{Chunk, Tally};
+use super::{Backend, plain};
+use crate::engine::{Chunk, Fault, Pulse, Tally};
 use crate::pig::Hold;
 
 pub(super) struct Portable;
@@ -15,12 +16,21 @@ impl Backend for Portable {
         u64::WIDTH
     }
 
-    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
-        group::play::<u64>(hold, chunks)
+    fn play_plain(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
+        plain::play::<u64>(hold, chunks)
+    }
+
+    fn play_general(
+        &self,
+        circuit: &Circuit,
+        chunks: &[Chunk],
+        pulse: Pulse<'_>,
+    ) -> Result<Tally, Fault> {
+        general::play::<u64>(circuit, chunks, pulse)
     }
 
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
-        group::draw::<u64>(steps, chunks)
+        plain::draw::<u64>(steps, chunks)
     }
 }
 

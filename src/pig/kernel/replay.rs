@@ -3,56 +3,81 @@
 
 use rand::Rng;
 
-use super::{Backend, LANES};
-use crate::engine::{Chunk, Tally};
-use crate::pig::Hold;
+use super::LANES;
+use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
+use crate::pig::layout::bits_for;
+use crate::pig::{Outcome, Rules};
 
-fn play_chunk(hold: Hold, chunk: &Chunk, tally: &mut Tally) {
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    total: u32,
+    rolls: u32,
+}
+
+/// `WORDS` is the number of words that a step draws.
+fn play_chunk<const WORDS: usize>(
+    rules: Rules,
+    chunk: &Chunk,
+    pulse: Pulse<'_>,
+) -> Result<Tally, Fault> {
+    let faces: Vec<u32> = rules.die.faces().collect();
     let mut rng = chunk.rng.clone();
-    // A lane holds its turn's total, or `None` once it is idle.
-    let mut lanes = vec![Some(0); chunk.turns.min(LANES) as usize];
+    let mut tally = Tally::default();
+    // A lane holds its turn, or `None` once it is idle.
+    let mut lanes =
+        vec![Some(Turn::default()); chunk.turns.min(LANES) as usize];
     let mut to_start = chunk.turns.saturating_sub(LANES);
 
-    while lanes.iter().any(Option::is_some) {
-        let [w0, w1, w2] = [rng.next_u32(), rng.next_u32(), rng.next_u32()];
+    for step in 1u32.. {
+        if lanes.iter().all(Option::is_none) {
+            break;
+        } else if step.is_multiple_of(1 << 14) {
+            pulse()?;
+        }
+        let words: [u32; WORDS] = std::array::from_fn(|_| rng.next_u32());
         for (i, lane) in lanes.iter_mut().enumerate() {
-            let Some(total) = lane else { continue };
-            let bit = |word: u32| (word >> i) & 1;
-            let score = match bit(w0) + 2 * bit(w1) + 4 * bit(w2) {
-                0 | 7 => continue,
-                1 => 0,
-                die if *total + die >= hold.get() => *total + die,
-                die => {
-                    *total += die;
-                    continue;
-                }
+            let Some(turn) = lane else { continue };
+            let sum: u32 = (0..WORDS).map(|j| (words[j] >> i & 1) << j).sum();
+            let face = if sum == 0 { 1 << WORDS } else { sum };
+            let Some(&worth) = faces.get(face as usize - 1) else { continue };
+            turn.rolls += 1;
+            turn.total += worth;
+            let score = match worth {
+                0 => 0,
+                _ if rules.holds(turn.total, turn.rolls) => turn.total,
+                _ => continue,
             };
-            tally.record(score, 1);
-            *lane = (to_start > 0).then_some(0);
+            match rules.outcome {
+                Outcome::Score => tally.record(score, 1),
+                Outcome::Rolls => tally.record(turn.rolls, 1),
+            }
+            *lane = (to_start > 0).then(Turn::default);
             to_start = to_start.saturating_sub(1);
         }
     }
+    Ok(tally)
 }
 
-pub(super) struct Replay;
+pub(crate) struct Replay(pub(crate) Rules);
 
-impl Backend for Replay {
+impl Worker for Replay {
     fn width(&self) -> usize {
         1
     }
 
-    fn play(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
+    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
+        let play_chunk = match bits_for(self.0.die.sides()) {
+            1 => play_chunk::<1>,
+            2 => play_chunk::<2>,
+            3 => play_chunk::<3>,
+            4 => play_chunk::<4>,
+            5 => play_chunk::<5>,
+            _ => play_chunk::<6>,
+        };
         let mut tally = Tally::default();
         for chunk in chunks {
-            play_chunk(hold, chunk, &mut tally);
+            tally.absorb(&play_chunk(self.0, chunk, pulse)?);
         }
-        tally
-    }
-
-    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
-        chunks.iter().fold(0, |all, chunk| {
-            let mut rng = chunk.rng.clone();
-            (0..3 * steps).fold(all, |all, _| all ^ rng.next_u32())
-        })
+        Ok(tally)
     }
 }

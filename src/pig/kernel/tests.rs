@@ -1,11 +1,15 @@
 //! Holds every kernel at hand equal to `replay`.
 
+use std::io::Write;
+
 use proptest::prelude::*;
 
 use super::vector::MAX_WIDTH;
 use super::*;
 use crate::batch::Batch;
 use crate::engine::{CHUNK_TURNS, Stream, Turns, keep_going};
+use crate::pig::tests::any_rules;
+use crate::pig::{Die, Outcome, Rolls};
 
 fn chunks(seed: u64, lengths: &[u32]) -> Vec<Chunk> {
     let stream = Stream { seed, turns: Turns::MAX };
@@ -13,16 +17,71 @@ fn chunks(seed: u64, lengths: &[u32]) -> Vec<Chunk> {
     chunks.map(|(chunk, &turns)| Chunk { turns, ..chunk }).collect()
 }
 
-fn assert_all_equal_replay(hold: u32, chunks: &[Chunk]) {
-    let hold = Hold::new(hold).unwrap();
-    let expected = replay::Replay.play(hold, chunks);
-    for kernel in Kernel::available() {
-        let backend = kernel.load().unwrap();
+fn assert_rules_equal_replay(rules: Rules, chunks: &[Chunk]) {
+    let expected = Replay(rules).play(chunks, &mut || Ok(())).unwrap();
+    for kernel in Kernel::available().filter(|&k| k != Kernel::Replay) {
+        let worker = kernel.worker(rules).unwrap();
         let mut tally = Tally::default();
-        for group in chunks.chunks(backend.width()) {
-            tally.absorb(&backend.play(hold, group));
+        for group in chunks.chunks(worker.width()) {
+            tally.absorb(&worker.play(group, &mut || Ok(())).unwrap());
         }
-        assert_eq!(tally, expected, "{kernel} at hold {hold}");
+        assert_eq!(tally, expected, "{kernel}: {rules}");
+    }
+}
+
+fn assert_all_equal_replay(hold: u32, chunks: &[Chunk]) {
+    assert_rules_equal_replay(Hold::new(hold).unwrap().into(), chunks);
+}
+
+/// Writes past the test harness, which would keep it to itself.
+#[test]
+fn kernels_that_cannot_run_here_are_refused_and_named() {
+    for kernel in Kernel::ALL {
+        if let Err(error) = kernel.check() {
+            assert_eq!(error, Error::KernelUnavailable(kernel));
+            let needs = kernel.requirement();
+            let line = format!("skipped: the {kernel} kernel needs {needs}\n");
+            std::io::stderr().write_all(line.as_bytes()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_general_circuit_at_its_limits() {
+    let rules = |faces: &[u32], hold: u32, rolls: u32| {
+        let die = Die::new(faces).unwrap();
+        Rules::new(die).limits(Hold::new(hold).ok(), Rolls::new(rolls).ok())
+    };
+    let mostly_ones = [&[0][..], &[1; 63]].concat();
+    for rules in [
+        rules(&[0, 0], 1, 0),
+        rules(&[0, 0], 0, 100),
+        rules(&[1, 1], 1000, 0),
+        rules(&[1, 100], 1000, 0),
+        rules(&[1, 100], 0, 40),
+        rules(&[63, 63], 0, 65),
+        rules(&[100, 100, 0], 1, 1),
+        rules(&mostly_ones, 1000, 0),
+        rules(&mostly_ones, 1000, 100),
+    ] {
+        for outcome in Outcome::ALL {
+            let chunks = chunks(3, &[1500, 1, 33]);
+            assert_rules_equal_replay(rules.outcome(outcome), &chunks);
+        }
+    }
+    // Every lane ends in every step, which fills the counters fastest.
+    let whole = chunks(5, &[CHUNK_TURNS as u32]);
+    assert_rules_equal_replay(rules(&[1, 1], 1, 0), &whole);
+}
+
+#[test]
+fn long_work_is_given_up_at_its_pulse() {
+    let slow = Rules::new(Die::new(&[1, 1]).unwrap()).hold(Hold::MAX);
+    for kernel in Kernel::available() {
+        let (worker, chunk) =
+            (kernel.worker(slow).unwrap(), chunks(1, &[1 << 20]));
+        let result = worker.play(&chunk, &mut || Err(Fault::GivenUp));
+        assert_eq!(result, Err(Fault::GivenUp));
     }
 }
 
@@ -58,10 +117,13 @@ fn a_whole_chunk_overflows_no_counter() {
 #[test]
 fn the_vector_generators_equal_pcg32() {
     for kernel in Kernel::available() {
-        let backend = kernel.load().unwrap();
-        let group = chunks(17, &vec![1; backend.width()]);
-        let expected = replay::Replay.draw(1000, &group);
-        assert_eq!(backend.draw(1000, &group), expected, "{kernel}");
+        let width = kernel.worker(Rules::default()).unwrap().width();
+        let group = chunks(17, &vec![1; width]);
+        let expected = group.iter().fold(0, |all, chunk| {
+            let mut rng = chunk.rng.clone();
+            (0..3000).fold(all, |all, _| all ^ rng.next_u32())
+        });
+        assert_eq!(kernel.draw(1000, &group), expected, "{kernel}");
     }
 }
 
@@ -104,5 +166,21 @@ proptest! {
         let lengths: Vec<_> =
             extra.iter().map(|more| shortest + more).collect();
         assert_all_equal_replay(hold, &chunks(seed, &lengths));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(600))]
+
+    #[test]
+    fn any_rules_and_any_group_of_chunks(
+        seed: u64,
+        rules in any_rules(64, 1000, 100),
+        shortest in prop_oneof![1..40u32, 1..4000u32],
+        extra in prop::collection::vec(0..100u32, 1..=MAX_WIDTH + 1),
+    ) {
+        let lengths: Vec<_> =
+            extra.iter().map(|more| shortest + more).collect();
+        assert_rules_equal_replay(rules, &chunks(seed, &lengths));
     }
 }

@@ -6,7 +6,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use rand_pcg::Pcg32;
+use crate::engine::Chunk;
 
 pub(super) const MAX_WIDTH: usize = 16;
 
@@ -15,7 +15,7 @@ pub(super) type Elements<T = u32> = [T; MAX_WIDTH];
 
 pub(super) const PCG_MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 
-/// The inside of a [`Pcg32`]: each draw multiplies the state by
+/// The inside of a PCG32 for each element: each draw multiplies the state by
 /// [`PCG_MULTIPLIER`] and adds the increment.
 #[derive(Clone, Copy)]
 pub(super) struct Seeds {
@@ -24,10 +24,13 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    pub(super) fn new(rngs: Elements<&Pcg32>) -> Self {
+    /// Elements without a chunk repeat the first.
+    pub(super) fn new(chunks: &[Chunk]) -> Self {
+        let seeds: Elements<_> =
+            std::array::from_fn(|i| chunks.get(i).unwrap_or(&chunks[0]).seed());
         Self {
-            states: rngs.map(Pcg32::state),
-            increments: rngs.map(|rng| (rng.stream() << 1) | 1),
+            states: seeds.map(|[state, _]| state),
+            increments: seeds.map(|[_, increment]| increment),
         }
     }
 }
@@ -94,6 +97,59 @@ macro_rules! gate {
     };
 }
 pub(super) use gate;
+
+/// The sum and the carry.
+#[inline(always)]
+pub(super) fn full_adder<V: Vector>(a: V, b: V, c: V) -> (V, V) {
+    (gate!(a, b, c => a ^ b ^ c), gate!(b, a, c => (a & b) | (c & (a ^ b))))
+}
+
+#[inline(always)]
+pub(super) fn select<V: Vector>(mask: V, yes: V, no: V) -> V {
+    gate!(no, mask, yes => no ^ (mask & (no ^ yes)))
+}
+
+/// Implements `Backend` for `$backend` with vectors of type `$vector`, behind
+/// entry points that enable `$features`. For use in an instruction set's own
+/// file only, which hands out the back end once it has found those features.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! backend {
+    ($backend:ident, $vector:ident, $features:literal) => {
+        impl super::Backend for $backend {
+            fn width(&self) -> usize {
+                $vector::WIDTH
+            }
+
+            backend!($features, super::plain::play::<$vector>,
+                play_plain(hold: crate::pig::Hold, chunks: &[crate::engine::Chunk])
+                    -> crate::engine::Tally);
+            backend!($features, super::general::play::<$vector>,
+                play_general(
+                    circuit: &super::general::Circuit,
+                    chunks: &[crate::engine::Chunk],
+                    pulse: crate::engine::Pulse<'_>
+                ) -> Result<crate::engine::Tally, crate::engine::Fault>);
+            backend!($features, super::plain::draw::<$vector>,
+                draw(steps: u32, chunks: &[crate::engine::Chunk]) -> u32);
+        }
+    };
+    (
+        $features:literal, $generic:expr,
+        $method:ident($($argument:ident: $type:ty),*) -> $result:ty
+    ) => {
+        fn $method(&self, $($argument: $type),*) -> $result {
+            #[target_feature(enable = $features)]
+            fn enabled($($argument: $type),*) -> $result {
+                $generic($($argument),*)
+            }
+            // SAFETY: the file's `detect` has found every feature that this
+            // enables, or there would be no `self`.
+            unsafe { enabled($($argument),*) }
+        }
+    };
+}
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+pub(super) use backend;
 
 /// Implements the bit operators for a newtype from its AND, OR and XOR
 /// intrinsics. For use in an instruction set's own file only.

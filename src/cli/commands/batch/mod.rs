@@ -24,7 +24,7 @@ const DEFAULT_TURNS: u64 = 1_000_000_000;
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     // Whatever can be refused is, before any work and before any file changes.
     let request = request(&args)?;
-    args.kernel.load()?;
+    args.kernel.check()?;
     let plot = args.plot.prepare(&args.save)?;
     let threads = pool::start(args.threads, args.quiet)?;
     let (file, stored) =

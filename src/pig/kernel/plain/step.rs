@@ -5,8 +5,8 @@
 //! starts at 2^P − hold, so the carry out of P bits means "hold", and the low
 //! three bits are then the score less the hold value.
 
-use super::vector::{Vector, gate};
 use crate::pig::Hold;
+use crate::pig::kernel::vector::{Vector, full_adder, gate, select};
 
 /// What happened in a step, as masks of lanes.
 #[derive(Clone, Copy)]
@@ -42,18 +42,8 @@ fn add_die<V: Vector>(total: [V; 3], [w0, w1, w2]: [V; 3]) -> ([V; 3], V) {
 }
 
 #[inline(always)]
-fn full_adder<V: Vector>(a: V, b: V, c: V) -> (V, V) {
-    (gate!(a, b, c => a ^ b ^ c), gate!(b, a, c => (a & b) | (c & (a ^ b))))
-}
-
-#[inline(always)]
 fn pigs<V: Vector>([w0, w1, w2]: [V; 3]) -> V {
     gate!(w0, w1, w2 => w0 & !(w1 | w2))
-}
-
-#[inline(always)]
-pub(super) fn select<V: Vector>(mask: V, yes: V, no: V) -> V {
-    gate!(no, mask, yes => no ^ (mask & (no ^ yes)))
 }
 
 /// Totals for any hold value up to 2^P, where P is at least 3.

@@ -1,11 +1,16 @@
-//! Plays a group of chunks, one per vector element, from start to end.
+//! Plain Pig's tuned circuits. They play a group of chunks, one per vector
+//! element, from start to end.
+
+mod counters;
+mod step;
 
 use std::array;
 
+use self::counters::Counters;
+use self::step::{AnyHold, HoldTwenty, Totals};
 use super::LANES;
-use super::counters::Counters;
-use super::step::{AnyHold, HoldTwenty, Totals, select};
-use super::vector::{Elements, Seeds, Vector};
+use super::tail::{first_lanes, restart};
+use super::vector::{Elements, Seeds, Vector, select};
 use crate::engine::{Chunk, Tally};
 use crate::pig::Hold;
 
@@ -25,7 +30,7 @@ pub(super) fn play<V: Vector>(hold: Hold, chunks: &[Chunk]) -> Tally {
     counters.tally(hold, chunks.len())
 }
 
-/// See [`Backend::draw`](super::Backend::draw).
+/// See [`Kernel::draw`](super::Kernel::draw).
 #[inline(always)]
 pub(super) fn draw<V: Vector>(steps: u32, chunks: &[Chunk]) -> u32 {
     let mut generator = Group::<V>::new(chunks).generator;
@@ -47,13 +52,10 @@ impl<V: Vector> Group<V> {
     /// Elements without a chunk repeat the first, and are never read.
     #[inline(always)]
     fn new(chunks: &[Chunk]) -> Self {
-        let chunks: Elements<&Chunk> =
-            array::from_fn(|i| chunks.get(i).unwrap_or(&chunks[0]));
+        let turns = |i| chunks.get(i).unwrap_or(&chunks[0]).turns;
         Self {
-            generator: V::generator(&Seeds::new(
-                chunks.map(|chunk| &chunk.rng),
-            )),
-            turns: chunks.map(|chunk| chunk.turns),
+            generator: V::generator(&Seeds::new(chunks)),
+            turns: array::from_fn(turns),
             counters: Counters::new(),
         }
     }
@@ -121,8 +123,7 @@ impl<V: Vector> Group<V> {
     /// lane's bits are cleared, so it rolls zeros and does nothing.
     #[inline(always)]
     fn finish(&mut self, mut totals: impl Totals<V>, mut to_start: Elements) {
-        let mut busy =
-            self.turns.map(|turns| u32::MAX >> LANES.saturating_sub(turns));
+        let mut busy = self.turns.map(first_lanes);
         while busy[..V::WIDTH].iter().any(|&lanes| lanes != 0) {
             let mask = V::load(&busy);
             let [w0, w1, w2] = V::draw(&mut self.generator);
@@ -138,18 +139,4 @@ impl<V: Vector> Group<V> {
             }
         }
     }
-}
-
-/// Gives new turns to the `ended` lanes, lowest first, and returns the lanes
-/// for which none was left.
-#[inline(always)]
-fn restart(mut ended: u32, to_start: &mut u32) -> u32 {
-    if let Some(left) = to_start.checked_sub(ended.count_ones()) {
-        *to_start = left;
-        return 0;
-    }
-    for _ in 0..std::mem::take(to_start) {
-        ended &= ended - 1;
-    }
-    ended
 }

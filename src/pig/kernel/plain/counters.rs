@@ -1,9 +1,9 @@
 //! Counts the turns that end, chunk by chunk.
 
 use super::step::Step;
-use super::vector::{Elements, Vector, gate};
 use crate::engine::Tally;
 use crate::pig::Hold;
+use crate::pig::kernel::vector::{Elements, Vector, gate};
 
 #[derive(Clone, Copy)]
 pub(super) struct Counters<V> {

@@ -1,0 +1,162 @@
+//! Every lane's total and number of rolls, advanced through a block of dice.
+
+use super::decoder::Dice;
+use super::{BLOCK, Row};
+use crate::pig::kernel::vector::{Vector, full_adder, gate, select};
+use crate::pig::layout::{Counter, Layout};
+
+/// A score is at most 4095.
+pub(super) const MAX_BITS: usize = 12;
+
+/// The sizes that have a loop of their own, so that the counters stay in
+/// registers: bits of the gain and of the total, and bits of the rolls.
+const TOTAL_SIZES: [(u32, u32); 5] = [(3, 5), (4, 6), (5, 5), (6, 8), (7, 12)];
+const ROLL_SIZES: [u32; 4] = [0, 4, 7, 10];
+
+/// The turns that ended in each step of a block.
+pub(super) struct Ends<V> {
+    pub(super) ended: Row<V>,
+    /// Those that have a value.
+    pub(super) counted: Row<V>,
+    /// The bits of that value.
+    pub(super) value: [Row<V>; MAX_BITS],
+}
+
+impl<V: Vector> Ends<V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        let row = [V::splat(0); BLOCK];
+        Self { ended: row, counted: row, value: [row; MAX_BITS] }
+    }
+}
+
+/// A counter for every lane: vector j holds bit j of each.
+struct Sliced<V> {
+    bits: [V; MAX_BITS],
+    start: [V; MAX_BITS],
+}
+
+impl<V: Vector> Sliced<V> {
+    #[inline(always)]
+    fn new(counter: Option<Counter>, size: u32) -> Self {
+        let first = counter.map_or(0, |counter| counter.start(size));
+        let mut start = [V::splat(0); MAX_BITS];
+        for (j, bit) in start.iter_mut().enumerate() {
+            *bit = V::splat((first >> j & 1).wrapping_neg());
+        }
+        Self { bits: start, start }
+    }
+}
+
+pub(super) struct Lanes<V> {
+    total: Sliced<V>,
+    rolls: Sliced<V>,
+    /// Indices into [`TOTAL_SIZES`] and [`ROLL_SIZES`].
+    sizes: (usize, usize),
+}
+
+impl<V: Vector> Lanes<V> {
+    #[inline(always)]
+    pub(super) fn new(layout: &Layout) -> Self {
+        let (gain, total) = (layout.gain.len() as u32, layout.total.bits);
+        let rolls = layout.rolls.map_or(0, |counter| counter.bits);
+        let sizes = (
+            TOTAL_SIZES
+                .iter()
+                .take_while(|s| s.0 < gain || s.1 < total)
+                .count(),
+            ROLL_SIZES.iter().take_while(|&&size| size < rolls).count(),
+        );
+        Self {
+            total: Sliced::new(Some(layout.total), TOTAL_SIZES[sizes.0].1),
+            rolls: Sliced::new(layout.rolls, ROLL_SIZES[sizes.1]),
+            sizes,
+        }
+    }
+
+    /// Plays a block. Returns how many turns ended, still to be widened.
+    #[inline(always)]
+    pub(super) fn advance(
+        &mut self,
+        layout: &Layout,
+        dice: &Dice<'_, V>,
+        ends: &mut Ends<V>,
+    ) -> V {
+        macro_rules! sized {
+            ($($index:literal)*) => {
+                match self.sizes {
+                    $(
+                        ($index, 0) => sized!($index, 0),
+                        ($index, 1) => sized!($index, 1),
+                        ($index, 2) => sized!($index, 2),
+                        ($index, _) => sized!($index, 3),
+                    )*
+                    _ => unreachable!("the largest size holds any total"),
+                }
+            };
+            ($total:literal, $rolls:literal) => {
+                self.steps::<
+                    { TOTAL_SIZES[$total].0 as usize },
+                    { TOTAL_SIZES[$total].1 as usize },
+                    { ROLL_SIZES[$rolls] as usize },
+                >(layout.counts_rolls, dice, ends)
+            };
+        }
+        sized!(0 1 2 3 4)
+    }
+
+    #[inline(always)]
+    #[allow(clippy::needless_range_loop, reason = "j is a bit's place")]
+    fn steps<const GAIN: usize, const TOTAL: usize, const ROLLS: usize>(
+        &mut self,
+        counts_rolls: bool,
+        dice: &Dice<'_, V>,
+        ends: &mut Ends<V>,
+    ) -> V {
+        let counts_rolls = ROLLS > 0 && counts_rolls;
+        let (mut total, mut rolls) =
+            ([V::splat(0); TOTAL], [V::splat(0); ROLLS]);
+        total.copy_from_slice(&self.total.bits[..TOTAL]);
+        rolls.copy_from_slice(&self.rolls.bits[..ROLLS]);
+        let mut count = V::splat(0);
+        for i in 0..BLOCK {
+            let mut carry = V::splat(0);
+            for j in 0..TOTAL {
+                let bit = total[j];
+                (total[j], carry) = match j {
+                    0 => (bit ^ dice.gain[0][i], bit & dice.gain[0][i]),
+                    _ if j < GAIN => full_adder(bit, dice.gain[j][i], carry),
+                    _ => (bit ^ carry, bit & carry),
+                };
+            }
+            let mut last = if ROLLS > 0 { dice.rolled[i] } else { V::splat(0) };
+            for bit in &mut rolls {
+                (*bit, last) = (*bit ^ last, *bit & last);
+            }
+            let pig = dice.pig[i];
+            let ended = gate!(carry, last, pig => carry | (last | pig));
+            count = count.add(ended.count_ones());
+            ends.ended[i] = ended;
+            if counts_rolls {
+                ends.counted[i] = ended;
+                for j in 0..ROLLS {
+                    ends.value[j][i] = rolls[j];
+                }
+            } else {
+                ends.counted[i] = ended ^ pig;
+                for j in 0..TOTAL {
+                    ends.value[j][i] = total[j];
+                }
+            }
+            for j in 0..TOTAL {
+                total[j] = select(ended, self.total.start[j], total[j]);
+            }
+            for j in 0..ROLLS {
+                rolls[j] = select(ended, self.rolls.start[j], rolls[j]);
+            }
+        }
+        self.total.bits[..TOTAL].copy_from_slice(&total);
+        self.rolls.bits[..ROLLS].copy_from_slice(&rolls);
+        count
+    }
+}

@@ -1,0 +1,118 @@
+//! The bit-sliced circuit for any rules, which are only known at run time.
+//!
+//! Looking the rules up in every step would cost more than the step. So the
+//! circuit works on a block of steps at a time, in four tight passes:
+//!
+//! ```text
+//! draw      the block's random words
+//! decode    the words into "rolled", "pig" and the bits of the gain (decoder)
+//! advance   each lane's total and rolls, step by step (lanes)
+//! count     the values of the turns that ended (histogram)
+//! ```
+
+mod decoder;
+mod histogram;
+mod lanes;
+mod synthesis;
+
+use std::array;
+
+use self::decoder::Decoder;
+use self::histogram::Histogram;
+use self::lanes::{Ends, Lanes};
+use super::LANES;
+use super::tail::{first_lanes, restart};
+use super::vector::{Elements, Seeds, Vector};
+use crate::engine::{Chunk, Fault, Pulse, Tally};
+use crate::pig::Rules;
+use crate::pig::layout::Layout;
+
+/// The steps in a block. A multiple of the three words that are drawn at once,
+/// and few enough for a byte to hold their counts.
+const BLOCK: usize = 30;
+const BLOCKS_PER_PULSE: u32 = 1024;
+
+/// One bit of every lane, for each step of a block.
+type Row<V> = [V; BLOCK];
+
+/// What is worked out once for a run's rules.
+pub(super) struct Circuit {
+    layout: Layout,
+    decoder: Decoder,
+}
+
+impl Circuit {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let layout = Layout::new(rules);
+        Self { decoder: Decoder::new(&layout), layout }
+    }
+}
+
+#[inline(always)]
+pub(super) fn play<V: Vector>(
+    Circuit { layout, decoder }: &Circuit,
+    chunks: &[Chunk],
+    pulse: Pulse<'_>,
+) -> Result<Tally, Fault> {
+    let mut generator = V::generator(&Seeds::new(chunks));
+    let turns: Elements =
+        array::from_fn(|i| chunks.get(i).unwrap_or(&chunks[0]).turns);
+    let mut rows = decoder.rows::<V>();
+    let mut lanes = Lanes::<V>::new(layout);
+    let mut ends = Box::new(Ends::<V>::new());
+    let mut histogram = Histogram::<V>::new(layout);
+
+    let mut busy = turns.map(first_lanes);
+    let mut to_start = turns.map(|turns| turns.saturating_sub(LANES));
+    let mut blocks = 0;
+    while busy[..V::WIDTH].iter().any(|&lanes| lanes != 0) {
+        // At most 32 turns end per step, so for this long every lane is sure
+        // of a next turn and nothing needs checking.
+        let fewest =
+            to_start[..V::WIDTH].iter().fold(u32::MAX, |a, &b| a.min(b));
+        let safe = (fewest / LANES / BLOCK as u32).min(BLOCKS_PER_PULSE);
+        let mut ended = V::splat(0);
+        for _ in 0..safe.max(1) {
+            decoder.draw(&mut generator, &mut rows);
+            decoder.decode(&mut rows);
+            let narrow = lanes.advance(layout, &decoder.dice(&rows), &mut ends);
+            if safe > 0 {
+                ended = ended.add(narrow.widen());
+            } else {
+                leave_out_idle(&mut ends, &mut busy, &mut to_start);
+            }
+            histogram.add(&ends);
+        }
+        for (left, ended) in to_start.iter_mut().zip(ended.store()) {
+            *left -= ended;
+        }
+        blocks += safe.max(1);
+        if blocks >= BLOCKS_PER_PULSE {
+            blocks = 0;
+            pulse()?;
+        }
+    }
+
+    let values = histogram.finish(chunks.len());
+    let turns: u64 = chunks.iter().map(|chunk| u64::from(chunk.turns)).sum();
+    let pigs = turns - values.iter().sum::<u64>();
+    Ok(layout.tally(pigs, &values).expect("the circuit follows its rules"))
+}
+
+/// For the last blocks of a chunk. A lane that has gone idle plays on, as that
+/// is simplest, but its turns are not counted.
+#[inline(always)]
+fn leave_out_idle<V: Vector>(
+    ends: &mut Ends<V>,
+    busy: &mut Elements,
+    to_start: &mut Elements,
+) {
+    for (ended, counted) in ends.ended.iter().zip(&mut ends.counted) {
+        let mask = V::load(busy);
+        *counted = *counted & mask;
+        let ended = (*ended & mask).store();
+        for i in 0..V::WIDTH {
+            busy[i] &= !restart(ended[i], &mut to_start[i]);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Finds a short list of gates for some truth tables.
+
+use crate::pig::layout::TruthTable;
+
+/// Wire 0 is always off and wire 1 always on. The words of a step come next,
+/// and then the gates' results.
+pub(super) type Wire = usize;
+
+pub(super) const FIRST_WORD: Wire = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    And,
+    Or,
+    Xor,
+    /// The first input and not the second.
+    AndNot,
+    /// The first input where the third is set, and else the second.
+    Select,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gate {
+    pub(super) kind: Kind,
+    pub(super) inputs: [Wire; 3],
+}
+
+/// A function that is asked for. It may be anything outside of `matters`.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    pub(super) table: TruthTable,
+    pub(super) matters: TruthTable,
+}
+
+/// The gates, and the wire that carries each of the `wanted` functions.
+pub(super) fn synthesise(
+    words: u32,
+    wanted: &[Wanted],
+) -> (Vec<Gate>, Vec<Wire>) {
+    let words = words as usize;
+    // The order in which the words are split on can halve the gates.
+    let orders = (0..words).flat_map(|first| {
+        let rising: Vec<_> =
+            (0..words).map(|j| FIRST_WORD + (first + j) % words).collect();
+        [rising.iter().copied().rev().collect(), rising]
+    });
+    let attempt = |order: Vec<Wire>| {
+        let mut network = Network::new(words);
+        let wires = wanted.iter().map(|&one| network.build(one, &order));
+        let wires = wires.collect();
+        (network.gates, wires)
+    };
+    let cost = |(gates, _): &(Vec<Gate>, _)| -> usize {
+        gates
+            .iter()
+            .map(|gate| 2 + usize::from(gate.kind == Kind::Select))
+            .sum()
+    };
+    orders.map(attempt).min_by_key(cost).unwrap_or_default()
+}
+
+struct Network {
+    /// What each wire carries.
+    tables: Vec<TruthTable>,
+    gates: Vec<Gate>,
+}
+
+impl Network {
+    fn new(words: usize) -> Self {
+        let word =
+            |j| (0..64).filter(|s| s >> j & 1 == 1).map(|s| 1 << s).sum();
+        let words = (0..words).map::<TruthTable, _>(word);
+        Self {
+            tables: [0, !0].into_iter().chain(words).collect(),
+            gates: vec![],
+        }
+    }
+
+    /// Takes a wire that is there, else one gate on two such wires, and else
+    /// builds the function for each value of a word and selects between them.
+    fn build(&mut self, wanted: Wanted, order: &[Wire]) -> Wire {
+        if let Some(wire) = self.find(wanted) {
+            return wire;
+        }
+        if let Some(gate) = self.one_gate(wanted) {
+            return self.add(gate);
+        }
+        let (word, mask) = (order[0], self.tables[order[0]]);
+        let [set, clear] = [mask, !mask].map(|half| {
+            let matters = wanted.matters & half;
+            self.build(Wanted { matters, ..wanted }, &order[1..])
+        });
+        let select = Gate { kind: Kind::Select, inputs: [set, clear, word] };
+        self.find(wanted).unwrap_or_else(|| {
+            self.add(self.one_gate(wanted).unwrap_or(select))
+        })
+    }
+
+    fn find(&self, Wanted { table, matters }: Wanted) -> Option<Wire> {
+        self.tables.iter().position(|own| (own ^ table) & matters == 0)
+    }
+
+    fn one_gate(&self, Wanted { table, matters }: Wanted) -> Option<Gate> {
+        let (on, off) = (table & matters, !table & matters);
+        for (a, &first) in self.tables.iter().enumerate() {
+            let (covers, stays_within) = (first & on == on, first & off == 0);
+            // What the second input would have to be.
+            let needs = [
+                (covers, Kind::And, table, matters & first),
+                (covers, Kind::AndNot, !table, matters & first),
+                (stays_within, Kind::Or, table, matters & !first),
+                (true, Kind::Xor, table ^ first, matters),
+            ];
+            for (can_work, kind, table, matters) in needs {
+                if can_work
+                    && let Some(b) = self.find(Wanted { table, matters })
+                {
+                    return Some(Gate { kind, inputs: [a, b, 0] });
+                }
+            }
+        }
+        None
+    }
+
+    fn add(&mut self, gate: Gate) -> Wire {
+        let [a, b, c] = gate.inputs.map(|wire| self.tables[wire]);
+        self.tables.push(match gate.kind {
+            Kind::And => a & b,
+            Kind::Or => a | b,
+            Kind::Xor => a ^ b,
+            Kind::AndNot => a & !b,
+            Kind::Select => (a & c) | (b & !c),
+        });
+        self.gates.push(gate);
+        self.tables.len() - 1
+    }
+}
