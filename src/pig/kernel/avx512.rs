@@ -54,14 +54,34 @@ fn split(values: &Elements<u64>) -> States {
     unsafe { std::mem::transmute(parts) }
 }
 
+/// On Intel cores from Golden Lake on, `vpmullq` waits for the old value of
+/// its destination. Left to choose, the compiler picks a register that the
+/// circuit has just written. Writing over the source leaves nothing to wait
+/// for.
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq")]
+fn multiply_in_place(mut states: __m512i, factor: __m512i) -> __m512i {
+    // SAFETY: this function's features cover the instruction, which touches
+    // nothing but its two registers.
+    unsafe {
+        std::arch::asm!(
+            "vpmullq {0}, {0}, {1}",
+            inout(zmm_reg) states,
+            in(zmm_reg) factor,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    states
+}
+
 #[inline(always)]
 fn multiply_add(states: States, factor: u64, terms: States) -> States {
     // SAFETY: the processor has AVX-512 F and DQ, by the file's invariant.
     unsafe {
         let factor = _mm512_set1_epi64(factor as i64);
         [
-            _mm512_add_epi64(_mm512_mullo_epi64(states[0], factor), terms[0]),
-            _mm512_add_epi64(_mm512_mullo_epi64(states[1], factor), terms[1]),
+            _mm512_add_epi64(multiply_in_place(states[0], factor), terms[0]),
+            _mm512_add_epi64(multiply_in_place(states[1], factor), terms[1]),
         ]
     }
 }
@@ -110,6 +130,7 @@ impl Vector for Zmm {
     #[inline(always)]
     fn draw(generator: &mut Generator) -> [Self; 3] {
         let [first, second, third] = generator.states;
+        let words = [output(first), output(second), output(third)];
         for states in &mut generator.states {
             *states = multiply_add(
                 *states,
@@ -117,7 +138,6 @@ impl Vector for Zmm {
                 generator.jump_increments,
             );
         }
-        let words = [output(first), output(second), output(third)];
         std::mem::replace(&mut generator.ready, words)
     }
 
