@@ -73,8 +73,8 @@ fn cases(
     let mut cases = vec![Case::new("plain-loop", 1, CHUNK, plain_loop)];
     let kernels = Kernel::available().filter(|&k| k != Kernel::Replay);
     cases.extend(kernels.map(|kernel| {
-        let batch = Batch::new(16 * CHUNK).rules(rules).kernel(kernel);
-        Case::new(kernel, 1, 16 * CHUNK, move || batch.run().unwrap())
+        let batch = Batch::new(64 * CHUNK).rules(rules).kernel(kernel);
+        Case::new(kernel, 1, 64 * CHUNK, move || batch.run().unwrap())
     }));
     cases
 }

@@ -1,6 +1,7 @@
 //! Draws a block's words, and turns them into dice: rule 4 of docs/stream.md.
 
 use std::array;
+use std::cell::Cell;
 
 use super::synthesis::{FIRST_WORD, Gate, Kind, Wanted, Wire, synthesise};
 use super::{BLOCK, Row};
@@ -19,8 +20,7 @@ pub(super) struct Dice<'a, V> {
 }
 
 pub(super) struct Decoder {
-    /// Where each word of a block goes, in rows laid end to end.
-    places: Vec<[usize; 3]>,
+    words: usize,
     /// Gates whose inputs are rows, each with the row of its result.
     program: Vec<(Gate, usize)>,
     /// The rows of `rolled`, of `pig` and of each bit of the gain.
@@ -43,11 +43,8 @@ impl Decoder {
         let (gates, results) = synthesise(layout.words, &wanted);
 
         let (program, row_of) = allot(FIRST_WORD + words, &gates, &results);
-        let place = |n: usize| (FIRST_WORD + n % words) * BLOCK + n / words;
         Self {
-            places: (0..words * BLOCK / 3)
-                .map(|draw| array::from_fn(|i| place(3 * draw + i)))
-                .collect(),
+            words,
             program,
             results: array::from_fn(|i| {
                 results.get(i).map_or(0, |&w| row_of[w])
@@ -69,29 +66,38 @@ impl Decoder {
         generator: &mut V::Generator,
         rows: &mut [Row<V>],
     ) {
-        let cells = rows.as_flattened_mut();
-        for &[a, b, c] in &self.places {
-            [cells[a], cells[b], cells[c]] = V::draw(generator);
+        let rows = &mut rows[FIRST_WORD..];
+        match self.words {
+            1 => draw::<V, 1>(generator, rows),
+            2 => draw::<V, 2>(generator, rows),
+            3 => draw::<V, 3>(generator, rows),
+            4 => draw::<V, 4>(generator, rows),
+            5 => draw::<V, 5>(generator, rows),
+            _ => draw::<V, 6>(generator, rows),
         }
     }
 
     #[inline(always)]
     pub(super) fn decode<V: Vector>(&self, rows: &mut [Row<V>]) {
-        for &(Gate { kind, inputs: [a, b, c] }, result) in &self.program {
+        // A gate may write over one of its inputs.
+        let rows = Cell::from_mut(rows).as_slice_of_cells();
+        for &(Gate { kind, inputs }, result) in &self.program {
+            let [a, b, c] = inputs.map(|row| rows[row].as_array_of_cells());
+            let result = rows[result].as_array_of_cells();
             macro_rules! each_step {
                 ($i:ident => $value:expr) => {
                     for $i in 0..BLOCK {
-                        rows[result][$i] = $value;
+                        result[$i].set($value);
                     }
                 };
             }
             match kind {
-                Kind::And => each_step!(i => rows[a][i] & rows[b][i]),
-                Kind::Or => each_step!(i => rows[a][i] | rows[b][i]),
-                Kind::Xor => each_step!(i => rows[a][i] ^ rows[b][i]),
-                Kind::AndNot => each_step!(i => rows[a][i] & !rows[b][i]),
+                Kind::And => each_step!(i => a[i].get() & b[i].get()),
+                Kind::Or => each_step!(i => a[i].get() | b[i].get()),
+                Kind::Xor => each_step!(i => a[i].get() ^ b[i].get()),
+                Kind::AndNot => each_step!(i => a[i].get() & !b[i].get()),
                 Kind::Select => {
-                    each_step!(i => select(rows[c][i], rows[a][i], rows[b][i]));
+                    each_step!(i => select(c[i].get(), a[i].get(), b[i].get()));
                 }
             }
         }
@@ -101,6 +107,24 @@ impl Decoder {
     pub(super) fn dice<'a, V>(&self, rows: &'a [Row<V>]) -> Dice<'a, V> {
         let [rolled, pig, gain @ ..] = self.results.map(|row| &rows[row]);
         Dice { rolled, pig, gain }
+    }
+}
+
+/// Deals the words out to the first `WORDS` rows, step by step.
+#[inline(always)]
+fn draw<V: Vector, const WORDS: usize>(
+    generator: &mut V::Generator,
+    rows: &mut [Row<V>],
+) {
+    let rows = &mut rows[..WORDS];
+    // This many steps take a whole number of draws.
+    let steps = if WORDS.is_multiple_of(3) { 1 } else { 3 };
+    for round in 0..BLOCK / steps {
+        for draw in 0..steps * WORDS / 3 {
+            for (n, word) in (3 * draw..).zip(V::draw(generator)) {
+                rows[n % WORDS][round * steps + n / WORDS] = word;
+            }
+        }
     }
 }
 
