@@ -2,10 +2,9 @@
 
 use std::ops::{ControlFlow, Range};
 
-use crate::engine::{
-    Crew, DEFAULT_SEED, Progress, Stream, Tally, Turns, keep_going,
-};
+use crate::engine::{DEFAULT_SEED, Progress, Stream, Tally, Turns, keep_going};
 use crate::error::Error;
+use crate::pig::hardware::Choice;
 use crate::pig::{Hold, Kernel, Rules};
 
 /// Plays turns in parallel, as fast as the processor allows.
@@ -28,7 +27,7 @@ pub struct Batch {
     turns: u64,
     seed: u64,
     rules: Rules,
-    kernel: Kernel,
+    hardware: Choice,
 }
 
 impl Batch {
@@ -38,7 +37,7 @@ impl Batch {
             turns,
             seed: DEFAULT_SEED.into(),
             rules: Rules::default(),
-            kernel: Kernel::fastest(),
+            hardware: Choice::cpu(Kernel::fastest()),
         }
     }
 
@@ -59,7 +58,33 @@ impl Batch {
 
     /// Sets the kernel, which changes the speed and nothing else.
     pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { kernel, ..self }
+        Self { hardware: Choice { kernel, ..self.hardware }, ..self }
+    }
+
+    /// Adds every OpenCL device that is a GPU to the CPU's threads. The run
+    /// fails if there is none.
+    ///
+    /// A device that fails or gives wrong counts is dropped, and the others
+    /// take its chunks. [`Progress::warnings`] tells of that.
+    #[cfg(feature = "gpu")]
+    pub fn gpu(mut self) -> Self {
+        self.hardware.gpus = true;
+        self
+    }
+
+    /// Adds the devices, of any kind, with these indices in
+    /// [`devices`](crate::devices).
+    #[cfg(feature = "gpu")]
+    pub fn devices(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
+        self.hardware.devices.extend(indices);
+        self
+    }
+
+    /// Leaves all the turns to the devices. The CPU still checks them.
+    #[cfg(feature = "gpu")]
+    pub fn without_cpu(mut self) -> Self {
+        self.hardware.uses_cpu = false;
+        self
     }
 
     /// Plays every turn.
@@ -100,7 +125,10 @@ impl Batch {
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
         let stream = Stream { seed: self.seed, turns: Turns::new(self.turns)? };
-        let mut crew = Crew::new(self.kernel.worker(self.rules)?);
+        let mut crew = self
+            .hardware
+            .find()?
+            .crew(self.rules, || ControlFlow::Continue(()))?;
         Ok(crew.drive(stream, chunks, watch).into_result()?)
     }
 }

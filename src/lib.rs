@@ -44,7 +44,6 @@ mod pig;
 pub mod rps;
 #[cfg(feature = "cli")]
 mod run;
-#[cfg(feature = "cli")]
 mod show;
 mod stats;
 mod trials;
@@ -55,6 +54,8 @@ pub use batch::Batch;
 pub use crand::{CRand, Libc};
 pub use engine::{Dice, Progress, Tally, TallyError};
 pub use error::Error;
+#[cfg(feature = "gpu")]
+pub use pig::gpu::{Device, DeviceKind, devices};
 pub use pig::{
     Die, Exact, Fraction, GradedTable, Hold, Kernel, Outcome, Reference, Rolls,
     Rules, play_turn,

@@ -20,7 +20,6 @@ mod worker;
 pub(crate) use crew::{Crew, Roster};
 pub use dice::Dice;
 pub(crate) use dice::TrialWorker;
-pub(crate) use driver::Played;
 pub use progress::Progress;
 pub(crate) use progress::{Pace, keep_going};
 pub(crate) use stream::{

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rand::Rng;
 
+use super::driver::Played;
 use super::*;
 
 const CHUNKS: u64 = 200;

@@ -2,7 +2,10 @@
 
 mod die;
 mod exact;
+#[cfg(feature = "gpu")]
+pub(crate) mod gpu;
 mod graded;
+pub(crate) mod hardware;
 pub(crate) mod kernel;
 mod layout;
 mod limits;

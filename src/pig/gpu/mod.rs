@@ -1,0 +1,63 @@
+//! Batch mode on OpenCL devices. docs/gpu.md describes it for users.
+//!
+//! `devices` finds them, and `opencl` launches `turns.cl` on one. What comes
+//! back is `checked` before the driver sees it, and `pacing` sizes the next
+//! launch.
+
+mod checked;
+mod devices;
+mod opencl;
+mod pacing;
+#[cfg(test)]
+mod tests;
+mod yardstick;
+
+use std::sync::Arc;
+
+pub(crate) use devices::{Absence, choose, find};
+pub use devices::{Device, DeviceKind, devices};
+pub(crate) use yardstick::{generator_limit, instant_device};
+
+use self::checked::Checked;
+use self::opencl::{Job, OpenCl};
+use super::Rules;
+use super::layout::Layout;
+use crate::engine::{Chunk, Fault, Pulse, Worker};
+
+/// A device, as far as the checks need to know it.
+trait Launcher: Send + Sync {
+    /// The fewest chunks that keep all of it busy.
+    fn unit(&self) -> usize;
+
+    /// Plays `chunks`, of which only the last may differ in length, and
+    /// returns a row of [`row_length`] numbers for each: its [`mark`], its
+    /// turns without a value, and the count of each value.
+    fn launch(
+        &self,
+        chunks: &[Chunk],
+        pulse: Pulse<'_>,
+    ) -> Result<Vec<u32>, Fault>;
+}
+
+fn row_length(layout: &Layout) -> usize {
+    2 + layout.values()
+}
+
+/// Tells a chunk's row from one that an earlier launch has left behind.
+fn mark(chunk: &Chunk) -> u32 {
+    chunk.seed()[1] as u32
+}
+
+/// Compiles the kernel for `rules` and tests it. `cpu` is to replay a sample
+/// of each launch.
+pub(crate) fn start(
+    device: &Device,
+    rules: Rules,
+    cpu: Arc<dyn Worker>,
+) -> Result<Arc<dyn Worker>, String> {
+    let layout = Layout::new(&rules);
+    let launcher = OpenCl::new(device, &layout, Job::Play)?;
+    let checked = Checked::new(launcher, layout, cpu);
+    checked.test(rules)?;
+    Ok(Arc::new(checked))
+}
