@@ -1,18 +1,20 @@
 //! Batch mode: the kernels on the engine's driver.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
-use crate::engine::{DEFAULT_SEED, Progress, Stream, Tally, Turns, keep_going};
+use crate::engine::{Progress, Tally, keep_going};
 use crate::error::Error;
 use crate::pig::hardware::Choice;
 use crate::pig::{Hold, Kernel, Rules};
+use crate::plan::Plan;
+use crate::run::{Experiment, Shard};
 
 /// Plays turns in parallel, as fast as the processor allows.
 ///
-/// The counts depend on the seed, the hold value and the number of turns
-/// alone: never on the threads, the kernel, the machine or the release. The
-/// work is done on the current rayon pool, so `ThreadPool::install` sets the
-/// number of threads.
+/// The counts depend on the seed, the rules and the number of turns alone:
+/// never on the threads, the kernel, the machine or the release. It uses as
+/// many threads as the current rayon pool has, so `ThreadPool::install` sets
+/// their number.
 ///
 /// ```
 /// use pigsim::{Batch, Hold};
@@ -24,8 +26,7 @@ use crate::pig::{Hold, Kernel, Rules};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Batch {
-    turns: u64,
-    seed: u64,
+    plan: Plan,
     rules: Rules,
     hardware: Choice,
 }
@@ -34,16 +35,16 @@ impl Batch {
     /// Plans 1 to 10¹⁸ turns, with seed 1000, hold 20 and the fastest kernel.
     pub fn new(turns: u64) -> Self {
         Self {
-            turns,
-            seed: DEFAULT_SEED.into(),
+            plan: Plan::new(turns),
             rules: Rules::default(),
             hardware: Choice::cpu(Kernel::fastest()),
         }
     }
 
     /// Sets the seed.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.plan.seed = seed;
+        self
     }
 
     /// Sets the rules, in place of any that were set before.
@@ -54,6 +55,24 @@ impl Batch {
     /// Sets the hold value, and keeps the other rules.
     pub fn hold(self, hold: Hold) -> Self {
         Self { rules: self.rules.hold(hold), ..self }
+    }
+
+    /// Plays only this part of the run. The parts' tallies add up to that of
+    /// the whole, and `pigsim merge` sums their checkpoints.
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.plan.shard = Some(shard);
+        self
+    }
+
+    /// Keeps the run in the file at `path`, as `pigsim batch --save` does. It
+    /// is saved every three seconds and at the end.
+    ///
+    /// If the file exists, the run goes on from there, and more turns extend
+    /// it. A file of another run is refused and left untouched.
+    #[cfg(feature = "checkpoint")]
+    pub fn checkpoint(mut self, path: impl AsRef<std::path::Path>) -> Self {
+        self.plan.checkpoint = Some(path.as_ref().into());
+        self
     }
 
     /// Sets the kernel, which changes the speed and nothing else.
@@ -91,8 +110,9 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// If the number of turns is out of range, or the processor cannot run
-    /// the kernel.
+    /// If the number of turns or a score is out of range, the processor cannot
+    /// run the kernel, the devices are missing or have all failed, or the
+    /// checkpoint cannot be used.
     pub fn run(&self) -> Result<Tally, Error> {
         self.run_with(keep_going)
     }
@@ -115,20 +135,9 @@ impl Batch {
         &self,
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
-        self.run_chunks(Turns::new(self.turns)?.chunks(), watch)
-    }
-
-    /// Plays a part of the run, or a prefix of that part if `watch` breaks.
-    pub(crate) fn run_chunks(
-        &self,
-        chunks: Range<u64>,
-        watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
-    ) -> Result<Tally, Error> {
-        let stream = Stream { seed: self.seed, turns: Turns::new(self.turns)? };
-        let mut crew = self
-            .hardware
-            .find()?
-            .crew(self.rules, || ControlFlow::Continue(()))?;
-        Ok(crew.drive(stream, chunks, watch).into_result()?)
+        let crew = || {
+            self.hardware.find()?.crew(self.rules, || ControlFlow::Continue(()))
+        };
+        self.plan.run(Experiment::Pig(self.rules), crew, watch)
     }
 }

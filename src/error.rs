@@ -1,6 +1,6 @@
 //! The library's error type.
 
-use crate::engine::{Fault, MAX_OUTCOME, TallyError, TurnsOutOfRange};
+use crate::engine::{Fault, MAX_OUTCOME, Tally, TallyError, TurnsOutOfRange};
 use crate::pig::{Die, Hold, Kernel, Rolls};
 
 /// Why a simulation could not be set up or finished.
@@ -58,6 +58,35 @@ pub enum Error {
     /// A trial rolled a die with no sides.
     #[error("a trial rolled a die with 0 sides; a die needs at least 1")]
     DieWithoutSides,
+
+    /// There is no such shard.
+    #[error(
+        "there is no shard {index}/{count}; shards are numbered from 1, and \
+         there are at most 10,000"
+    )]
+    NoSuchShard {
+        /// The number that was asked for.
+        index: u32,
+        /// The number of shards.
+        count: u32,
+    },
+
+    /// The name of a trial has this many characters, and not 1 to 100.
+    #[error("a trial's name must have 1 to 100 characters, not {0}")]
+    NameOutOfRange(usize),
+
+    /// A checkpoint cannot be used, and is untouched. The text says why.
+    #[error("{0}")]
+    RunFile(String),
+
+    /// The run was played, but its last save failed.
+    #[error("{reason}")]
+    Unsaved {
+        /// What went wrong.
+        reason: String,
+        /// All the counts, saved or not.
+        tally: Tally,
+    },
 
     /// Counts do not make a tally.
     #[error(transparent)]

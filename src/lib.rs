@@ -41,8 +41,8 @@ mod crand;
 mod engine;
 mod error;
 mod pig;
+mod plan;
 pub mod rps;
-#[cfg(feature = "cli")]
 mod run;
 mod show;
 mod stats;
@@ -60,11 +60,12 @@ pub use pig::{
     Die, Exact, Fraction, GradedTable, Hold, Kernel, Outcome, Reference, Rolls,
     Rules, play_turn,
 };
+pub use run::Shard;
 pub use stats::{Confidence, Estimate, Fit};
 pub use trials::Trials;
 
 #[cfg(test)]
-#[path = "../tests/support/seeded.rs"]
-mod seeded;
+#[path = "../tests/support/mod.rs"]
+mod support;
 #[cfg(test)]
-use seeded::seeded;
+use support::seeded;

@@ -37,7 +37,9 @@ pub(crate) fn visible(text: &str) -> String {
             // The soft hyphen, zero-width marks and direction overrides.
             || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}'
                 | '\u{202a}'..='\u{202e}' 
-                | '\u{2060}'..='\u{206f}' | '\u{feff}');
+                | '\u{2060}'..='\u{206f}' | '\u{feff}'
+                // XML has no place for these two.
+                | '\u{fffe}' | '\u{ffff}');
         if hidden {
             shown.extend(c.escape_default());
         } else {

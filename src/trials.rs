@@ -4,17 +4,18 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::engine::{
-    Crew, DEFAULT_SEED, Dice, MAX_OUTCOME, Progress, Stream, Tally,
-    TrialWorker, Turns, keep_going,
+    Crew, Dice, MAX_OUTCOME, Progress, Tally, TrialWorker, keep_going,
 };
 use crate::error::Error;
+use crate::plan::Plan;
+use crate::run::{Experiment, Shard};
 
 /// Runs your own trial many times, in parallel and reproducibly.
 ///
 /// A trial is a function from [`Dice`] to an outcome from 0 to
 /// [`MAX_OUTCOME`](Self::MAX_OUTCOME). If it depends on its dice alone, the
-/// counts depend only on the seed and the number of trials. The work is done
-/// on the current rayon pool.
+/// counts depend only on the seed and the number of trials. It uses as many
+/// threads as the current rayon pool has.
 ///
 /// ```
 /// use pigsim::Trials;
@@ -26,8 +27,9 @@ use crate::error::Error;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Trials {
-    trials: u64,
-    seed: u64,
+    plan: Plan,
+    /// Only a checkpoint needs one.
+    name: Option<String>,
 }
 
 impl Trials {
@@ -36,20 +38,55 @@ impl Trials {
 
     /// Plans 1 to 10¹⁸ trials, with seed 1000.
     pub fn new(trials: u64) -> Self {
-        Self { trials, seed: DEFAULT_SEED.into() }
+        Self { plan: Plan::new(trials), name: None }
     }
 
     /// Sets the seed.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.plan.seed = seed;
+        self
+    }
+
+    /// Plays only this part of the run. The parts' tallies add up to that of
+    /// the whole, and `pigsim merge` sums their checkpoints.
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.plan.shard = Some(shard);
+        self
+    }
+
+    /// Keeps the run in the file at `path`. It is saved every three seconds and
+    /// at the end, in whole chunks of 2²⁰ trials.
+    ///
+    /// If the file exists, the run goes on from there, and more trials extend
+    /// it. A file of another run is refused and left untouched. The trial is
+    /// known by `name` alone, of 1 to 100 characters, so change the name when
+    /// you change what the trial does.
+    ///
+    /// ```
+    /// # let directory = tempfile::tempdir().unwrap();
+    /// # let path = directory.path().join("sums.json");
+    /// let trials = pigsim::Trials::new(1000).checkpoint(path, "two-dice");
+    /// let sums = trials.run(|dice| dice.roll(6) + dice.roll(6))?;
+    /// // The second call finds the run finished.
+    /// assert_eq!(trials.run(|_| unreachable!())?, sums);
+    /// # Ok::<(), pigsim::Error>(())
+    /// ```
+    #[cfg(feature = "checkpoint")]
+    pub fn checkpoint(
+        mut self,
+        path: impl AsRef<std::path::Path>,
+        name: impl Into<String>,
+    ) -> Self {
+        self.plan.checkpoint = Some(path.as_ref().into());
+        Self { name: Some(name.into()), ..self }
     }
 
     /// Runs every trial.
     ///
     /// # Errors
     ///
-    /// If the number of trials or an outcome is out of range, or a die has no
-    /// sides.
+    /// If the number of trials or an outcome is out of range, a die has no
+    /// sides, or the checkpoint cannot be used.
     pub fn run(
         &self,
         trial: impl Fn(&mut Dice) -> u32 + Sync,
@@ -65,9 +102,9 @@ impl Trials {
         trial: impl Fn(&mut Dice) -> u32 + Sync,
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
-        let stream =
-            Stream { seed: self.seed, turns: Turns::new(self.trials)? };
-        let mut crew = Crew::new(Arc::new(TrialWorker(&trial)));
-        Ok(crew.drive(stream, stream.turns.chunks(), watch).into_result()?)
+        let experiment =
+            Experiment::trial(self.name.as_deref().unwrap_or("-"))?;
+        let crew = || Ok(Crew::new(Arc::new(TrialWorker(&trial))));
+        self.plan.run(experiment, crew, watch)
     }
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::engine::{
-    CHUNK_TURNS, Chunk, Crew, Fault, Pulse, Stream, Tally, Turns, Worker,
+    CHUNK_TURNS, Chunk, Crew, Dice, Fault, Pulse, Stream, Tally, Turns, Worker,
     keep_going,
 };
 use crate::error::Error;
@@ -23,6 +23,11 @@ pub fn idiomatic(turns: u64, seed: u64) -> [u64; 26] {
         counts[score as usize] += 1;
     }
     counts
+}
+
+/// Dice like those of a trial, for a loop outside the engine.
+pub fn dice(seed: u64) -> Dice {
+    Dice::new(Pcg32::seed_from_u64(seed))
 }
 
 /// The mean number of dice in a turn.

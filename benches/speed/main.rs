@@ -2,6 +2,7 @@
 
 mod cases;
 mod rules;
+mod trials;
 
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ use criterion::{Criterion, SamplingMode, Throughput};
 fn main() {
     let mut groups = cases::groups();
     groups.extend(rules::groups());
+    groups.extend(trials::groups());
     let mut criterion = Criterion::default()
         .sample_size(20)
         .warm_up_time(Duration::from_millis(500))

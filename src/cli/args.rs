@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{
-    batch, bench, check, exact, merge, reference, rps, sweep,
+    batch, bench, check, devices, exact, merge, reference, rps, sweep,
 };
 use super::{Status, output};
 use crate::show::{shorten, visible};
@@ -40,18 +40,21 @@ pub(super) enum Command {
     #[command(after_help = examples(&[
         "pigsim batch 1e10 --plot scores.svg",
         "pigsim batch --precision 1e-5 --save run.json",
+        "pigsim batch 1e14 --gpu",
     ]))]
     Batch(batch::Args),
 
     /// Work out the exact probabilities, as fractions
     #[command(after_help = examples(&[
         "pigsim exact --hold 25",
+        "pigsim exact --die two-dice --outcome rolls",
     ]))]
     Exact(exact::Args),
 
-    /// Compare a range of hold values
+    /// Compare a range of hold values, or of numbers of rolls
     #[command(after_help = examples(&[
         "pigsim sweep 1..40 1e7 --plot holds.svg",
+        "pigsim sweep 1..10 --over rolls",
     ]))]
     Sweep(sweep::Args),
 
@@ -72,6 +75,12 @@ pub(super) enum Command {
         "pigsim bench --format csv",
     ]))]
     Bench(bench::Args),
+
+    /// List the OpenCL devices that --gpu and --device can use
+    #[command(after_help = examples(&[
+        "pigsim devices",
+    ]))]
+    Devices(devices::Args),
 
     /// Run the Rock-Paper-Scissors assignment
     #[command(subcommand, after_help = examples(&[

@@ -7,8 +7,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
 use crate::cli::report::in_words;
-use crate::pig::Kernel;
-use crate::show::plural;
 
 /// A run that ends sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);
@@ -32,6 +30,7 @@ pub(super) struct Meter {
     /// The turns of earlier calls, which count as progress and not as speed.
     resumed: f64,
     budget: Option<Duration>,
+    noun: &'static str,
 }
 
 impl Meter {
@@ -50,6 +49,7 @@ impl Meter {
             line_interval: LINE_INTERVAL,
             resumed: 0.0,
             budget: None,
+            noun: "turn",
         }
     }
 
@@ -60,6 +60,12 @@ impl Meter {
         budget: Option<Duration>,
     ) -> Self {
         (self.resumed, self.budget) = (resumed as f64, budget);
+        self
+    }
+
+    /// For work that is not counted in turns.
+    pub(super) fn counting(mut self, noun: &'static str) -> Self {
+        self.noun = noun;
         self
     }
 
@@ -76,13 +82,22 @@ impl Meter {
         self.budget.is_some_and(|budget| self.start.elapsed() >= budget)
     }
 
-    /// Shows that `done` turns of `target` have been played, if that is due.
+    /// Shows that `done` of `target` are finished, if that is due.
     pub(super) fn update(&mut self, done: f64, target: f64) {
-        let elapsed = self.start.elapsed();
+        self.update_at(self.start.elapsed(), done, target, output::note);
+    }
+
+    fn update_at(
+        &mut self,
+        elapsed: Duration,
+        done: f64,
+        target: f64,
+        log: impl FnOnce(String),
+    ) {
         if elapsed < self.next_update {
             return;
         }
-        let rate = ((done - self.resumed) / elapsed.as_secs_f64()).max(1.0);
+        let rate = ((done - self.resumed) / elapsed.as_secs_f64()).max(1e-3);
         let (mut fraction, mut seconds_left) =
             (done / target, (target - done) / rate);
         if let Some(budget) = self.budget {
@@ -91,10 +106,15 @@ impl Meter {
                 seconds_left.min(budget.saturating_sub(elapsed).as_secs_f64());
         }
         let status = format!(
-            "{:.1}%, {} turns/s, {} left",
+            "{:.1}%, {} {}s/s, {} left",
             100.0 * fraction,
             in_words(rate),
-            roughly(seconds_left)
+            self.noun,
+            if done > self.resumed || self.budget.is_some() {
+                roughly(seconds_left)
+            } else {
+                "unknown time".into()
+            }
         );
         match &mut self.display {
             Display::Nothing => {}
@@ -107,36 +127,39 @@ impl Meter {
                 self.next_update = elapsed + BAR_INTERVAL;
             }
             Display::Lines => {
-                output::note(format!("{} turns: {status}", in_words(done)));
+                log(format!("{} {}s: {status}", in_words(done), self.noun));
                 self.next_update = elapsed + self.line_interval;
             }
         }
     }
 
-    /// Runs `write` with the bar out of its way.
-    pub(super) fn aside(&self, write: impl FnOnce()) {
-        match &self.display {
-            Display::Bar(Some(bar)) => bar.suspend(write),
-            _ => write(),
+    /// Prints `warnings` with the bar out of their way.
+    pub(super) fn warn(&self, warnings: &[String]) {
+        for warning in warnings {
+            match &self.display {
+                Display::Bar(Some(bar)) => {
+                    bar.suspend(|| output::warning(warning))
+                }
+                _ => output::warning(warning),
+            }
         }
     }
 
     /// Ends a batch run of `turns` new turns with the line that gives its
-    /// speed.
-    pub(super) fn close(self, turns: f64, kernel: Kernel, threads: usize) {
+    /// speed and its `workers`.
+    pub(super) fn close(self, turns: f64, workers: &str) {
         let seconds = self.start.elapsed().as_secs_f64();
         let quiet = matches!(self.display, Display::Nothing);
         drop(self);
         if !quiet {
             output::note(format!(
-                "{} turns/s over {}, kernel {kernel}, {}",
+                "{} turns/s over {}, {workers}",
                 in_words(turns / seconds.max(1e-9)),
                 if seconds < 60.0 {
                     format!("{seconds:.3} s")
                 } else {
                     roughly(seconds)
                 },
-                plural(threads as u64, "thread")
             ));
         }
     }
@@ -163,4 +186,43 @@ fn roughly(seconds: f64) -> String {
         humantime::format_duration(Duration::from_secs(seconds.ceil() as u64))
             .to_string();
     text.split(' ').take(2).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lines of a log that is updated every second, at 10⁹ turns a second.
+    fn log(mut meter: Meter, resumed: f64) -> Vec<String> {
+        (meter.display, meter.next_update) = (Display::Lines, LINE_INTERVAL);
+        let mut lines = Vec::new();
+        for second in 1..=75 {
+            let (time, done) =
+                (Duration::from_secs(second), 1e9 * second as f64);
+            meter
+                .update_at(time, resumed + done, 1e12, |line| lines.push(line));
+        }
+        lines
+    }
+
+    #[test]
+    fn a_log_gets_a_line_every_half_minute() {
+        assert_eq!(
+            log(Meter::start(false), 0.0),
+            [
+                "30.0 billion turns: 3.0%, 1.00 billion turns/s, 16m 10s left",
+                "60.0 billion turns: 6.0%, 1.00 billion turns/s, 15m 40s left",
+            ]
+        );
+    }
+
+    #[test]
+    fn resumed_turns_are_no_speed_and_a_budget_ends_the_wait() {
+        let meter = Meter::start(false)
+            .continuing(10u64.pow(11), Some(Duration::from_secs(100)));
+        assert_eq!(
+            log(meter, 1e11)[0],
+            "130 billion turns: 30.0%, 1.00 billion turns/s, 1m 10s left"
+        );
+    }
 }

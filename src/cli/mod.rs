@@ -11,15 +11,17 @@ mod plot_file;
 mod pool;
 mod prompt;
 mod report;
+mod rules;
 mod signals;
-pub(crate) mod text;
+mod text;
+mod workers;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use args::Command;
 use commands::{
-    batch, bench, check, exact, manual, merge, reference, rps, sweep,
+    batch, bench, check, devices, exact, manual, merge, reference, rps, sweep,
 };
 use signals::Signal;
 
@@ -50,6 +52,10 @@ pub fn main() -> ExitCode {
         output::error(&error);
         Status::Failed
     });
+    if workers::has_used_devices() {
+        // A driver's exit handlers may wait for a launch that never returns.
+        signal_hook::low_level::exit(status.code().into());
+    }
     status.code().into()
 }
 
@@ -66,6 +72,7 @@ fn run() -> Result<Status> {
         Command::Merge(args) => merge::run(args),
         Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Devices(args) => devices::run(args),
         Command::Rps(part) => rps::run(part),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),

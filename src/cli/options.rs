@@ -1,6 +1,8 @@
 //! Values that several subcommands take.
 
-use anyhow::{Context, Result};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rand::TryRng;
 use rand::rngs::SysRng;
@@ -24,13 +26,6 @@ impl Seed {
         }
         count::in_range(text, "the seed, unless it is `random`,", 0, u64::MAX)
             .map(Self::Fixed)
-    }
-
-    pub(super) fn fixed(self) -> Option<u64> {
-        match self {
-            Self::Fixed(seed) => Some(seed),
-            Self::Random => None,
-        }
     }
 
     /// A random seed is printed at once, so that even a killed run can be
@@ -73,6 +68,15 @@ fn confidence(text: &str) -> Result<Confidence> {
         .ok()
         .context("write a level between 0 and 1, such as 0.99")?;
     Ok(Confidence::new(level)?)
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration> {
+    const HINT: &str = "write a time with its unit, such as 30s, 10m or 1h30m";
+    // To humantime a capital M is a month, which few who type it mean.
+    let duration =
+        humantime::parse_duration(&text.to_lowercase()).ok().context(HINT)?;
+    ensure!(!duration.is_zero(), "the time must be above zero; {HINT}");
+    Ok(duration)
 }
 
 pub(super) fn libc() -> impl TypedValueParser<Value = Libc> {

@@ -28,6 +28,10 @@ pub(super) fn note(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+pub(super) fn warning(text: impl Display) {
+    note(format!("warning: {text}"));
+}
+
 pub(super) fn error(error: &anyhow::Error) {
     note(format!("error: {error:#}"));
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::run::file::atomic;
+use crate::run::file::{atomic, is_run_file};
 use crate::show::visible_path;
 
 #[derive(clap::Args)]
@@ -21,13 +21,14 @@ fn failure(path: &Path) -> String {
     format!("cannot write the plot to {}", visible_path(path))
 }
 
+fn spare_run_file(is_one: bool) -> Result<()> {
+    ensure!(!is_one, "it is a run file");
+    Ok(())
+}
+
 impl PlotOption {
-    /// `run_files` are the command's other files, which a plot must not
-    /// replace.
-    pub(super) fn prepare<'a>(
-        &self,
-        run_files: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Result<PlotFile> {
+    /// `saved` is the run file that the command will write, if any.
+    pub(super) fn prepare(&self, saved: Option<&Path>) -> Result<PlotFile> {
         let Some(given) = &self.plot else { return Ok(PlotFile(None)) };
         let check = || {
             let path = atomic::resolve(given)?;
@@ -37,14 +38,11 @@ impl PlotOption {
                     .is_some_and(|ending| ending.eq_ignore_ascii_case("svg")),
                 "plots are SVG, so the name must end in .svg"
             );
-            let is_same = |other: &PathBuf| {
-                atomic::resolve(other).is_ok_and(|other| other == path)
-            };
-            ensure!(
-                !run_files.into_iter().any(is_same),
-                "it is also a run file"
-            );
-            atomic::check_writable(&path)?;
+            let saved = saved.and_then(|saved| atomic::resolve(saved).ok());
+            spare_run_file(
+                saved.as_ref() == Some(&path) || is_run_file(&path),
+            )?;
+            atomic::successor(&path)?;
             Ok(PlotFile(Some(path)))
         };
         check().with_context(|| failure(given))
@@ -52,13 +50,21 @@ impl PlotOption {
 }
 
 impl PlotFile {
+    pub(super) fn is_wanted(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub(super) fn write(
         &self,
         draw: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
         let Some(path) = &self.0 else { return Ok(()) };
-        draw()
-            .and_then(|svg| Ok(atomic::replace(path, &svg)?))
-            .with_context(|| failure(path))
+        let write = || -> Result<()> {
+            let svg = draw()?;
+            // Another run may have taken the name in the meantime.
+            spare_run_file(is_run_file(path))?;
+            Ok(atomic::replace(path, &svg)?)
+        };
+        write().with_context(|| failure(path))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::Status;
+use super::{Status, output};
 
 /// The number of the first signal, or 0.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -45,6 +45,12 @@ pub(super) fn flow() -> ControlFlow<()> {
     caught().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
 }
 
+pub(super) fn say_if_stopped() {
+    if let Some(signal) = caught() {
+        output::note(format!("Stopped by {signal}, so the result is partial."));
+    }
+}
+
 /// The status of a run that has printed its result.
 pub(super) fn status() -> Status {
     caught().map_or(Status::Done, Status::Stopped)
@@ -59,20 +65,46 @@ pub(super) fn survive_file_size_limit() {
     );
 }
 
+/// Besides the usual ones, the warnings that Slurm, Grid Engine and LSF send
+/// before they kill a job.
+#[cfg(unix)]
+const STOPS: [libc::c_int; 6] = [
+    SIGINT,
+    SIGTERM,
+    libc::SIGHUP,
+    libc::SIGUSR1,
+    libc::SIGUSR2,
+    libc::SIGXCPU,
+];
+
+/// Runs `work`, and undoes what it does to the handling of signals. OpenCL
+/// drivers that compile with LLVM put its handlers in the place of ours.
+pub(super) fn shielded<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(unix)]
+    let signals = STOPS.into_iter().chain([libc::SIGXFSZ]);
+    #[cfg(unix)]
+    let actions: Vec<_> = signals.map(|s| (s, swap_action(s, None))).collect();
+    let result = work();
+    #[cfg(unix)]
+    for (signal, action) in actions {
+        swap_action(signal, Some(&action));
+    }
+    result
+}
+
 #[cfg(unix)]
 fn install() -> std::io::Result<()> {
     use std::thread;
     use std::time::{Duration, Instant};
 
-    use signal_hook::consts::{SIGHUP, SIGUSR1};
-
     /// `timeout` and some shells deliver one Ctrl-C twice in a row. This long
     /// is left to the save, and to a person it is still at once.
     const GRACE: Duration = Duration::from_millis(250);
 
-    let wanted = [SIGINT, SIGTERM, SIGHUP, SIGUSR1]
-        .into_iter()
-        .filter(|&s| !is_ignored(s));
+    // A parent such as `nohup` leaves a signal ignored on purpose.
+    let wanted = STOPS.into_iter().filter(|&signal| {
+        swap_action(signal, None).sa_sigaction != libc::SIG_IGN
+    });
     let mut signals = signal_hook::iterator::Signals::new(wanted)?;
     let listen = move || -> Option<()> {
         let mut arrivals = signals.forever();
@@ -85,16 +117,20 @@ fn install() -> std::io::Result<()> {
     thread::Builder::new().spawn(listen).map(drop)
 }
 
-/// Whether the parent, such as `nohup`, left `signal` ignored.
+/// Returns the action of `signal`, and sets one that an earlier call returned.
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`. With a null new action, the
-    // call only writes the current one to it.
+fn swap_action(
+    signal: libc::c_int,
+    earlier: Option<&libc::sigaction>,
+) -> libc::sigaction {
+    let earlier = earlier.map_or(std::ptr::null(), std::ptr::from_ref);
+    // SAFETY: all zeros is a valid `sigaction`, to which the call writes. The
+    // new action is null or was this signal's own, and no handler is unloaded.
     unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
-            && current.sa_sigaction == libc::SIG_IGN
+        let mut current = std::mem::zeroed();
+        libc::sigaction(signal, earlier, &mut current);
+        current
     }
 }
 

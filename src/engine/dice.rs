@@ -45,18 +45,24 @@ impl<F: Fn(&mut Dice) -> u32 + Sync> Worker for TrialWorker<'_, F> {
         1
     }
 
-    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
-        let mut dice = Dice::new(chunks[0].rng.clone());
-        let mut counts = vec![0u32; MAX_OUTCOME as usize + 1];
-        for _ in 0..chunks[0].turns {
-            let outcome = self.0(&mut dice);
-            if dice.rolled_without_sides {
-                return Err(Fault::DieWithoutSides);
+    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
+        const TRIALS_PER_PULSE: u32 = 1 << 14;
+
+        let Chunk { rng, turns } = chunks[0].clone();
+        let mut dice = Dice::new(rng);
+        let mut counts = [0u32; MAX_OUTCOME as usize + 1];
+        for done in (0..turns).step_by(TRIALS_PER_PULSE as usize) {
+            for _ in 0..TRIALS_PER_PULSE.min(turns - done) {
+                let outcome = self.0(&mut dice);
+                if dice.rolled_without_sides {
+                    return Err(Fault::DieWithoutSides);
+                }
+                match counts.get_mut(outcome as usize) {
+                    Some(count) => *count += 1,
+                    None => return Err(Fault::OutcomeOutOfRange(outcome)),
+                }
             }
-            match counts.get_mut(outcome as usize) {
-                Some(count) => *count += 1,
-                None => return Err(Fault::OutcomeOutOfRange(outcome)),
-            }
+            let _ = pulse();
         }
         Ok(Tally::of((0..).zip(counts.into_iter().map(u64::from))))
     }

@@ -8,8 +8,8 @@ use super::Tally;
 /// The state of a running simulation, as handed to a `run_with` callback.
 ///
 /// The callback runs on the thread that called `run_with`: after the first
-/// piece of work, then at most every 25 ms, and once more at the end. It
-/// returns [`ControlFlow::Break`] to stop the run.
+/// piece of work or a quarter of a second, then at most every 25 ms, and once
+/// more at the end. It returns [`ControlFlow::Break`] to stop the run.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress<'a> {
     pub(crate) tally: &'a Tally,
@@ -18,17 +18,18 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    /// The turns or trials finished so far.
+    /// The turns or trials finished so far, those of a checkpoint included.
     pub fn done(&self) -> u64 {
         self.tally.total()
     }
 
-    /// The turns or trials that were asked for.
+    /// The turns or trials that were asked for; for a shard, its own.
     pub fn target(&self) -> u64 {
         self.target
     }
 
-    /// The counts so far: those of a whole run of [`done`](Self::done) turns.
+    /// The counts so far. Unless the run is a shard, they are those of a whole
+    /// run of [`done`](Self::done) turns.
     pub fn tally(&self) -> &'a Tally {
         self.tally
     }

@@ -1,79 +1,131 @@
 //! Sums the parts of one run.
 
-use std::collections::HashMap;
-
-use anyhow::{Context, Result, bail};
+use std::collections::{BTreeMap, HashMap};
 
 use super::{ChunkSet, Run, Shard, Split};
-use crate::engine::Tally;
+use crate::show::plural;
 
-/// Merges named runs, given in any order. The result may have gaps.
-pub(crate) fn merge(parts: &[(String, Run)]) -> Result<Run> {
-    let (first_name, first) = parts.first().context("nothing to merge")?;
-    for (name, run) in parts {
-        if let Some(difference) = first.difference(run) {
-            bail!(
-                "{first_name} and {name} are of different runs: {difference}"
-            );
-        }
-    }
-    refuse_overlaps(parts)?;
-
-    let runs = || parts.iter().map(|(_, run)| run);
-    let mut tally = Tally::default();
-    runs().for_each(|run| tally.absorb(&run.tally));
-    let split = match first.shard_count() {
-        Some(count) if runs().all(|run| run.shard_count() == Some(count)) => {
-            Split::MergedFrom(count)
-        }
-        _ => Split::Whole,
-    };
-    let done = runs().flat_map(|run| run.done.ranges()).cloned().collect();
-    Ok(Run { split, done, tally, ..*first })
+/// Why two parts, which are named first, cannot be merged.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Conflict {
+    #[error("{0} and {1} are of different runs: {2}")]
+    OtherRun(String, String, String),
+    #[error("{0} and {1} overlap: both are shard {2}")]
+    SameShard(String, String, Shard),
+    #[error("{0} and {1} overlap: both count chunk {2}")]
+    SameChunk(String, String, u64),
+    #[error("{0} is given twice, so it overlaps itself")]
+    Twice(String),
 }
 
-fn refuse_overlaps(parts: &[(String, Run)]) -> Result<()> {
-    // Two copies of a file share no chunk if they have none.
-    let mut seen = HashMap::new();
-    for (name, run) in parts {
-        let identity = run.shard().ok_or(name);
-        match (seen.insert(identity, name), identity) {
-            (Some(other), Ok(shard)) => {
-                bail!("{other} and {name} overlap: both are shard {shard}")
-            }
-            (Some(_), Err(_)) => {
-                bail!("{name} is given twice, so it overlaps itself")
-            }
-            (None, _) => {}
+/// What tells a part from a copy of it, even if it has no chunk.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Shard(Shard),
+    Name(String),
+}
+
+/// Takes named parts in any order, and keeps only their sum.
+#[derive(Default)]
+pub(crate) struct Merger {
+    names: Vec<String>,
+    /// The sum so far, but for its chunks.
+    sum: Option<Run>,
+    /// Each part's index in `names`.
+    seen: HashMap<Identity, usize>,
+    /// The chunks so far: start → (end, index in `names`).
+    ranges: BTreeMap<u64, (u64, usize)>,
+}
+
+impl Merger {
+    pub(crate) fn add(
+        &mut self,
+        name: String,
+        part: Run,
+    ) -> Result<(), Conflict> {
+        let named = |index: usize| self.names[index].clone();
+        let index = self.names.len();
+        if let Some(how) =
+            self.sum.as_ref().and_then(|sum| sum.difference(&part))
+        {
+            return Err(Conflict::OtherRun(named(0), name, how));
         }
+        let identity =
+            part.shard().map_or(Identity::Name(name.clone()), Identity::Shard);
+        if let Some(other) = self.seen.insert(identity, index) {
+            return Err(match part.shard() {
+                Some(shard) => Conflict::SameShard(named(other), name, shard),
+                None => Conflict::Twice(name),
+            });
+        }
+        for range in part.done.ranges() {
+            if let Some((&start, &(end, other))) =
+                self.ranges.range(..range.end).next_back()
+                && end > range.start
+            {
+                let chunk = start.max(range.start);
+                return Err(Conflict::SameChunk(named(other), name, chunk));
+            }
+            self.ranges.insert(range.start, (range.end, index));
+        }
+
+        self.names.push(name);
+        let split = part.shard_count().map_or(Split::Whole, Split::MergedFrom);
+        match &mut self.sum {
+            None => self.sum = Some(Run { split, ..part }),
+            Some(sum) => {
+                sum.tally.absorb(&part.tally);
+                if sum.split != split {
+                    sum.split = Split::Whole;
+                }
+            }
+        }
+        Ok(())
     }
 
-    let mut ranges: Vec<_> = parts
-        .iter()
-        .flat_map(|(name, run)| {
-            run.done.ranges().iter().map(move |r| (r, name))
-        })
-        .collect();
-    ranges.sort_by_key(|(range, _)| range.start);
-    for [(earlier, one), (later, other)] in ranges.array_windows() {
-        if later.start < earlier.end {
-            bail!(
-                "{one} and {other} overlap: both count chunk {}",
-                later.start
-            );
-        }
+    /// The whole run, which may have gaps. `None` if there was no part.
+    pub(crate) fn finish(self) -> Option<Run> {
+        let ranges =
+            self.ranges.into_iter().map(|(start, (end, _))| start..end);
+        Some(Run { done: ranges.collect(), ..self.sum? })
     }
-    Ok(())
 }
 
 impl Run {
+    /// How `other` differs, unless both are parts of one run.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let traits = |run: &Self| {
+            let length =
+                run.turns.map(|t| plural(t.get(), run.experiment.noun()));
+            let (experiment, seed) = (&run.experiment, run.seed);
+            [
+                experiment.to_string(),
+                format!("seed {seed}"),
+                length.unwrap_or("no target".into()),
+            ]
+        };
+        let differs = [
+            self.experiment != other.experiment,
+            self.seed != other.seed,
+            self.turns != other.turns,
+        ];
+        let first = differs.iter().position(|&differs| differs)?;
+        Some(format!(
+            "{} against {}",
+            traits(self)[first],
+            traits(other)[first]
+        ))
+    }
+
     /// Names what a merged run still lacks.
     pub(crate) fn missing(&self) -> String {
         let Split::MergedFrom(count) = self.split else {
             return format!("missing chunks: {}", self.gaps());
         };
         let numbers: ChunkSet = Shard::all(count)
-            .filter(|shard| !self.done.covers(&shard.chunks(self.length())))
+            .filter(|shard| {
+                !self.done.covers(&shard.chunks(self.stream().turns))
+            })
             .map(|shard| u64::from(shard.index()))
             .map(|number| number..number + 1)
             .collect();

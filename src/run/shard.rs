@@ -2,29 +2,34 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, ensure};
-
-use crate::cli::text::count;
 use crate::engine::Turns;
+use crate::error::Error;
 
-/// Shard `index` of `count`, numbered from 1.
+/// One of several near-equal parts of a run, which can be played anywhere and
+/// in any order. The tallies of all the parts add up to that of the whole.
+///
+/// It displays as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shard {
+pub struct Shard {
     index: u32,
     count: u32,
 }
 
 impl Shard {
-    const MAX_COUNT: u32 = 10_000;
+    pub(crate) const MAX_COUNT: u32 = 10_000;
 
-    pub(super) fn new(index: u32, count: u32) -> Result<Self> {
-        ensure!(
-            (1..=count).contains(&index) && count <= Self::MAX_COUNT,
-            "there is no shard {index}/{count}"
-        );
-        Ok(Self { index, count })
+    /// Part `index` of `count`, numbered from 1.
+    ///
+    /// # Errors
+    ///
+    /// Unless 1 ≤ `index` ≤ `count` ≤ 10,000.
+    pub fn new(index: u32, count: u32) -> Result<Self, Error> {
+        if (1..=count).contains(&index) && count <= Self::MAX_COUNT {
+            Ok(Self { index, count })
+        } else {
+            Err(Error::NoSuchShard { index, count })
+        }
     }
 
     pub(super) fn all(count: u32) -> impl Iterator<Item = Self> {
@@ -46,20 +51,6 @@ impl Shard {
             u64::from(index) * turns.chunks().end / u64::from(self.count)
         };
         edge(self.index - 1)..edge(self.index)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (index, total) = text
-            .split_once('/')
-            .context("write I/N, such as 3/8 for the third of eight shards")?;
-        let max = Self::MAX_COUNT.into();
-        let total = count::in_range(total, "the number of shards", 1, max)?;
-        let index = count::in_range(index, "the shard's number", 1, total)?;
-        Self::new(index as u32, total as u32)
     }
 }
 

@@ -8,20 +8,28 @@ use crate::{hold, on_threads};
 
 const CHUNK: u64 = 1 << 20;
 
+/// Each run of tests/fixtures/batch.tsv, with its hold value and its counts.
+pub fn known_runs() -> impl Iterator<Item = (Batch, Hold, Vec<u64>)> {
+    known_answers("batch").into_iter().map(|row| {
+        let row: Vec<u64> = row.iter().map(|n| n.parse().unwrap()).collect();
+        let hold = hold(row[1] as u32);
+        (Batch::new(row[2]).seed(row[0]).hold(hold), hold, row[3..].into())
+    })
+}
+
 #[test]
 fn every_kernel_gives_the_known_counts() {
-    for row in known_answers("batch") {
-        let row: Vec<u64> = row.iter().map(|n| n.parse().unwrap()).collect();
-        let (seed, hold, turns) = (row[0], hold(row[1] as u32), row[2]);
+    for (batch, hold, counts) in known_runs() {
+        let turns: u64 = counts.iter().sum();
         for kernel in Kernel::available() {
             // The replay would take half a minute over the longest row.
             if kernel == Kernel::Replay && turns > 100_000_000 {
                 continue;
             }
-            let batch = Batch::new(turns).seed(seed).hold(hold).kernel(kernel);
+            let batch = batch.clone().kernel(kernel);
             let tally = batch.run().unwrap();
-            let counts = hold.scores().map(|score| tally.count(score));
-            assert_eq!(counts, row[3..], "{batch:?}");
+            let found = hold.scores().map(|score| tally.count(score));
+            assert_eq!(found[..], counts, "{batch:?}");
             assert_eq!(tally.total(), turns);
         }
     }

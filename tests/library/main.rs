@@ -1,6 +1,8 @@
 //! Tests of the public API.
 
 mod batch;
+#[cfg(feature = "checkpoint")]
+mod checkpoints;
 mod exact;
 mod reference;
 mod rps;

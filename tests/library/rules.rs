@@ -20,7 +20,7 @@ fn die_named(name: &str) -> Die {
 }
 
 /// Each run of tests/fixtures/rules.tsv, with its counts as a tally prints.
-pub fn known_runs() -> impl Iterator<Item = (Batch, String)> {
+fn known_runs() -> impl Iterator<Item = (Batch, String)> {
     known_answers("rules").into_iter().map(|row| {
         let die = die_named(&row[0]);
         assert_eq!(die.to_string(), row[0]);
@@ -33,6 +33,26 @@ pub fn known_runs() -> impl Iterator<Item = (Batch, String)> {
         let batch = Batch::new(row[4].parse().unwrap()).rules(rules);
         (batch, row[5].replace(' ', "\n").replace(':', ": "))
     })
+}
+
+#[test]
+#[cfg(feature = "gpu")]
+fn an_opencl_device_gives_the_known_counts() {
+    if !crate::support::has_opencl(
+        "the known counts",
+        !pigsim::devices().is_empty(),
+    ) {
+        return;
+    }
+    let on_device =
+        |batch: Batch| batch.devices([0]).without_cpu().run().unwrap();
+    for (batch, counts) in known_runs() {
+        assert_eq!(on_device(batch).to_string(), counts);
+    }
+    for (batch, hold, counts) in crate::batch::known_runs() {
+        let tally = on_device(batch);
+        assert_eq!(hold.scores().map(|score| tally.count(score))[..], counts);
+    }
 }
 
 #[test]

@@ -2,15 +2,21 @@
 
 mod batch;
 mod check;
+#[cfg(target_os = "linux")]
+mod devices;
 mod errors;
 mod manual;
 mod merge;
 mod reference;
 mod reports;
 mod rps;
+mod rules;
 mod run_files;
 mod sandbox;
 #[cfg(unix)]
 mod signals;
+#[path = "../support/mod.rs"]
+mod support;
 #[cfg(unix)]
 mod terminal;
+mod trials;

@@ -1,6 +1,6 @@
 use crate::sandbox::pigsim;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "reference",
     "batch",
     "exact",
@@ -8,6 +8,7 @@ const COMMANDS: [&str; 11] = [
     "merge",
     "check",
     "bench",
+    "devices",
     "rps sequence",
     "rps play",
     "completions",

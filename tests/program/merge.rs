@@ -111,3 +111,13 @@ fn save_replaces_only_what_the_merge_covers() {
         assert_eq!(sandbox.read(file), before);
     }
 }
+
+#[test]
+fn a_shard_stays_a_shard_whatever_is_saved_over_it() {
+    let sandbox = shards(RUN, 2);
+    let before = sandbox.read("1.json");
+    sandbox.run("merge 1.json --partial --save 1.json").ok();
+    sandbox.run("merge 1.json 2.json --save 1.json").refuses("it is shard 1/2");
+    assert_eq!(sandbox.read("1.json"), before);
+    sandbox.run(&format!("{RUN} --shard 1/2 --save 1.json")).ok();
+}

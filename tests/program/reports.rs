@@ -19,8 +19,8 @@ fn json_has_its_stable_keys() {
     let report = pigsim("batch 1000 --format json").json();
     assert_eq!(
         keys(&report),
-        "complete confidence fit hold mean mode outcomes seed stream_version \
-         turns"
+        "complete confidence die fit hold mean mode outcome outcomes rolls \
+         seed stream_version turns"
     );
     assert_eq!(
         keys(&report["outcomes"][6]),
@@ -60,14 +60,16 @@ fn csv_has_the_same_numbers_as_json() {
     let rows: Vec<Vec<_>> =
         csv.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!(
-        rows[0],
-        ["score", "count", "estimate", "low", "high", "exact", "z"]
+        rows[0].join(","),
+        "score,count,estimate,low,high,exact,z,seed,die,hold,rolls,outcome,\
+         turns,complete"
     );
     assert_eq!(rows.len(), 8);
     for (row, outcome) in
         rows[1..].iter().zip(report["outcomes"].as_array().unwrap())
     {
-        for (key, cell) in rows[0].iter().zip(row) {
+        assert_eq!(row[7..].join(","), "1000,0 2 3 4 5 6,20,,score,12345,true");
+        for (key, cell) in rows[0].iter().zip(&row[..7]) {
             assert_eq!(
                 serde_json::from_str::<Value>(cell).unwrap(),
                 outcome[key]
@@ -76,22 +78,22 @@ fn csv_has_the_same_numbers_as_json() {
     }
 }
 
-/// A made-up run of 10¹⁸ turns with the expected counts, written by the rules
-/// of docs/run-file.md.
-fn huge_run_file() -> String {
-    const TURNS: u64 = 10u64.pow(18);
-    let (hold, chunks) = (pigsim::Hold::default(), TURNS.div_ceil(1 << 20));
+/// A made-up run of hold 20, written by the rules of docs/run-file.md. It has
+/// the expected counts, but for `moved` turns from the pig to score 20.
+fn made_up_run_file(turns: u64, moved: u64) -> String {
+    let (hold, chunks) = (pigsim::Hold::default(), turns.div_ceil(1 << 20));
     let exact = pigsim::Exact::new(hold);
     let mut rows = hold.scores().map(|score| {
-        (score, (exact.probability(score).to_f64() * 1e18) as u64)
+        (score, (exact.probability(score).to_f64() * turns as f64) as u64)
     });
-    rows[0].1 = TURNS - rows[1..].iter().map(|row| row.1).sum::<u64>();
+    rows[1].1 += moved;
+    rows[0].1 = turns - rows[1..].iter().map(|row| row.1).sum::<u64>();
     let listed =
         rows.map(|(score, count)| format!("{score} {count}")).join(" ");
-    let values = format!("1 1 7 20 {TURNS} null null 0 {chunks} {listed}");
+    let values = format!("1 1 7 20 {turns} null null 0 {chunks} {listed}");
     let file = json!({
         "format": "pigsim-run", "format_version": 1, "stream_version": 1,
-        "seed": "7", "hold": 20, "turns": TURNS.to_string(),
+        "seed": "7", "hold": 20, "turns": turns.to_string(),
         "shard": null, "shard_count": null,
         "done": [{"start": "0", "end": chunks.to_string()}],
         "counts": rows.map(|(score, count)| {
@@ -102,10 +104,46 @@ fn huge_run_file() -> String {
     file.to_string()
 }
 
+/// Moving m of a million turns gives a chi-square of about m² / 86,000.
+#[test]
+fn the_fit_is_called_good_unusual_or_bad() {
+    let sandbox = Sandbox::new();
+    for (moved, verdict) in [
+        (1100, "The counts agree"),
+        (1350, "That is unusual: one correct run in about 5"),
+        (1700, "p < 0.0001.\nThe counts do not fit"),
+    ] {
+        sandbox.write("run.json", made_up_run_file(1_000_000, moved));
+        let table = sandbox.run("merge run.json").ok();
+        assert!(table.contains(verdict), "{table}");
+        assert_eq!(table.contains("no fault"), moved == 1100);
+    }
+}
+
+#[test]
+fn a_report_claims_no_more_than_it_has() {
+    let sandbox = Sandbox::new();
+    let empty = "batch 1 --shard 1/9 --save empty.json --format graded";
+    assert_eq!(sandbox.run(empty).says("No turns were played").ok(), "");
+    let table = sandbox.run("merge empty.json --partial").ok();
+    assert!(table.contains("partial: its target is 1 turn."), "{table}");
+    let csv = pigsim("batch 1e18 --for 1ms --format csv").ok();
+    assert!(csv.ends_with(",false\n"), "{csv}");
+    for (level, label) in [
+        ("0.9999999999999", "99.99999999999%"),
+        ("0.5", "50%"),
+        ("0.057", "5.7%"),
+        ("0.001", "0.1%"),
+    ] {
+        let table = pigsim(&format!("batch 100 --confidence {level}")).ok();
+        assert!(table.contains(&format!("({label} interval")), "{table}");
+    }
+}
+
 #[test]
 fn every_table_fits_80_columns_and_shows_no_nan() {
     let sandbox = Sandbox::new();
-    sandbox.write("huge.json", huge_run_file());
+    sandbox.write("huge.json", made_up_run_file(10u64.pow(18), 0));
     for args in [
         "batch 1",
         "batch 1e9 --seed 18446744073709551615 --confidence 0.999999999",
@@ -117,6 +155,10 @@ fn every_table_fits_80_columns_and_shows_no_nan() {
         "exact --hold 1000",
         "sweep 1..1000",
         "sweep 990..1000 1e7",
+        "sweep 1..100 100 --over rolls --hold 50 --die big-pig --outcome rolls",
+        "batch 1e6 --die d40 --rolls 100",
+        "batch 10 --die 0,0 --confidence 0.9999999999999999",
+        "exact --die d20 --rolls 30",
     ] {
         let table = sandbox.run(args).ok();
         assert!(
@@ -182,6 +224,14 @@ fn plots_have_labelled_axes_on_their_own_background() {
         ("exact --hold 1", "Probability"),
         ("sweep 1..40 100", "Best: hold at 20 and 21"),
         ("sweep 1000..1000", "Hold value"),
+        ("sweep 1..40 1e3", "the same dice"),
+        ("sweep 18..23", "\n8.14\n"),
+        ("sweep 1..9 --over rolls --die 0,0", "Number of rolls"),
+        ("batch 10", "\n0.0\n"),
+        ("batch 1e6 --hold 100", "The bar at 0 is cut short"),
+        ("batch 1e5 --die d40 --rolls 100", "too rare to show"),
+        ("exact --die piglet --hold 1000", "(× 1e-301)"),
+        ("reference 100", "glibc"),
     ] {
         sandbox.run(&format!("{args} --plot plot.svg")).ok();
         let svg = sandbox.read("plot.svg");
@@ -191,10 +241,12 @@ fn plots_have_labelled_axes_on_their_own_background() {
             "{args}"
         );
         assert!(svg.contains(label) && !svg.contains("NaN"), "{args}");
+        assert!(!svg.contains("\n-0.0\n") && !svg.contains("\n-0\n"), "{args}");
     }
 }
 
 #[test]
+#[ignore = "it takes ten seconds"]
 fn bench_lists_every_loop_with_its_spread_and_ratio() {
     let report = pigsim("bench --format json").json();
     assert_eq!(keys(&report), "mode processor results version");

@@ -50,7 +50,7 @@ fn what_does_not_match_is_refused_and_left_untouched() {
         (&VERSION_1[..200], "", "damaged"),
         (
             &VERSION_1
-                .replace("\"format_version\": 1", "\"format_version\": 2"),
+                .replace("\"format_version\": 1", "\"format_version\": 3"),
             "",
             "newer",
         ),
@@ -133,21 +133,35 @@ fn a_second_process_is_refused_until_the_first_is_killed() {
 #[test]
 fn a_run_killed_at_many_moments_ends_with_the_same_counts() {
     let sandbox = Sandbox::new();
+    let start = std::time::Instant::now();
     // Each call extends the run and saves twice within milliseconds, so the
     // kills fall before, between and inside saves.
-    let mut turns = 0;
+    let (mut turns, mut in_mid_run) = (0, 0);
+    let stored = || std::fs::read(sandbox.path("run.json")).ok();
     for attempt in 0..150 {
         turns += 700_001;
-        let doomed = sandbox.start(&format!("batch {turns} --save run.json"));
-        std::thread::sleep(Duration::from_micros(attempt * 7919 % 20_000));
-        drop(doomed);
-        if sandbox.path("run.json").exists() {
-            sandbox.run("merge run.json --partial").ok();
+        let before = stored();
+        let args = format!("batch {turns} --save run.json --kernel portable");
+        let doomed = sandbox.start(&args);
+        // However slow the machine, some kills come just after the first save.
+        if attempt % 3 == 0 {
+            while stored() == before {
+                assert!(start.elapsed() < Duration::from_secs(600));
+            }
+        } else {
+            std::thread::sleep(Duration::from_micros(attempt * 7919 % 20_000));
         }
+        drop(doomed);
+        let report =
+            sandbox.run("merge run.json --partial --format json").json();
+        in_mid_run +=
+            u32::from(stored() != before && report["complete"] == false);
     }
+    assert!(in_mid_run >= 10, "only {in_mid_run} kills landed in mid-run");
     let args = format!("batch {turns} --format json");
     let resumed = sandbox.run(&format!("{args} --save run.json")).json();
     assert_eq!(counts(&resumed), counts(&pigsim(&args).json()));
+    assert_eq!(sandbox.files(), ["run.json"]);
 }
 
 #[test]
@@ -180,5 +194,118 @@ fn a_link_is_followed_and_not_replaced() {
                 .read("real.json")
                 .contains(&format!("\"turns\": \"{turns}\""))
         );
+    }
+}
+
+#[test]
+fn only_the_run_s_own_temporary_files_are_removed() {
+    let sandbox = Sandbox::new();
+    let others =
+        [".other.json.a1B2c3.tmp", ".run.json.backup", ".run.json.old.tmp"];
+    for name in others.iter().chain(&[".run.json.a1B2c3.tmp"]) {
+        sandbox.write(name, "{");
+    }
+    sandbox.run("batch 1 --save run.json").ok();
+    assert_eq!(sandbox.files(), [&others[..], &["run.json"]].concat());
+}
+
+#[test]
+#[cfg(unix)]
+fn no_plot_replaces_a_run_file() {
+    let sandbox = Sandbox::new();
+    let later =
+        VERSION_1.replace("\"format_version\": 1", "\"format_version\": 9");
+    std::os::unix::fs::symlink("run.json", sandbox.path("link.svg")).unwrap();
+    for contents in [VERSION_1, &later, &VERSION_1[..200]] {
+        for (file, plot) in [("run.json", "link.svg"), ("run.svg", "run.svg")] {
+            sandbox.write(file, contents);
+            for command in ["exact", "batch 1", "sweep 1..2", "reference 1"] {
+                sandbox
+                    .run(&format!("{command} --plot {plot}"))
+                    .refuses("it is a run file");
+            }
+            assert_eq!(sandbox.read(file), contents);
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_protected_file_is_read_and_not_replaced() {
+    use std::fs::{Permissions, metadata, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = Sandbox::new();
+    let (report, path) = (
+        sandbox.run("batch 10 --save run.json").ok(),
+        sandbox.path("run.json"),
+    );
+    let before = sandbox.read("run.json");
+    set_permissions(&path, Permissions::from_mode(0o444)).unwrap();
+    for args in ["batch 20 --save run.json", "merge run.json --save run.json"] {
+        sandbox.run(args).refuses("write-protected");
+    }
+    assert_eq!(sandbox.run("batch --save run.json").ok(), report);
+    assert_eq!(sandbox.read("run.json"), before);
+
+    set_permissions(&path, Permissions::from_mode(0o640)).unwrap();
+    sandbox.run("batch 20 --save run.json").ok();
+    assert_eq!(metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_group_that_a_container_does_not_map_stops_no_save() {
+    use crate::sandbox::{PIGSIM, Running};
+
+    let sandbox = Sandbox::new();
+    let shell = |script: &str| {
+        Running::new(sandbox.prepare("sh").args(["-ec", script, PIGSIM])).wait()
+    };
+    // Root may use any group, and anyone else one of their others.
+    let setup = "mkdir runs; chgrp 54321 runs || chgrp $(id -G | cut -s -d ' ' -f 2) runs
+        chmod 2777 runs; unshare -c true";
+    if shell(setup).status != Some(0) {
+        return crate::support::skipped(
+            "a container, which needs `unshare -c` and two groups",
+        );
+    }
+    for turns in [10, 20] {
+        shell(&format!(
+            "exec unshare -c \"$0\" batch {turns} --save runs/run.json"
+        ))
+        .ok();
+    }
+    assert!(sandbox.read("runs/run.json").contains("\"turns\": \"20\""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_file_takes_little_memory() {
+    let fill = |start: &str, piece: &str, end: &str| {
+        [start, &piece.repeat(16_000_000 / piece.len()), end].concat()
+    };
+    let (head, tail) = VERSION_1.split_once("\"done\": [").unwrap();
+    let sandbox = Sandbox::new();
+    for (contents, cause) in [
+        (fill("[", "{\"a\":1},", "1]"), "not a pigsim run file"),
+        (fill("{\"format\":\"pigsim-run\",\"x\":[", "[],", "1]}"), "damaged"),
+        (
+            fill(&format!("{head}\"done\": ["), "[\"1\",\"2\"],", tail),
+            "checksum",
+        ),
+        (
+            fill(
+                "{\"format\":\"pigsim-run\",\"format_version\":\"",
+                "\x7f",
+                "\"}",
+            ),
+            "damaged",
+        ),
+    ] {
+        sandbox.write("big.json", contents);
+        let mut limited =
+            sandbox.command_after("ulimit -d 200000", "merge big.json");
+        crate::sandbox::Running::new(&mut limited).wait().refuses(cause);
     }
 }

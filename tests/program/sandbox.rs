@@ -3,16 +3,20 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-const PIGSIM: &str = env!("CARGO_BIN_EXE_pigsim");
+pub const PIGSIM: &str = env!("CARGO_BIN_EXE_pigsim");
 
 pub struct Sandbox(tempfile::TempDir);
 
-/// A process that is killed if its test fails.
-pub struct Running(pub Child);
+/// A process that is killed if its test fails, or at its deadline.
+pub struct Running(pub Child, #[allow(dead_code)] mpsc::Sender<()>);
+
+/// Only turns a hang into a failure: no test depends on speed.
+const DEADLINE: Duration = Duration::from_secs(180);
 
 #[derive(Debug)]
 pub struct Ended {
@@ -30,11 +34,10 @@ pub fn piped(input: impl AsRef<[u8]>, args: &str) -> Ended {
     Sandbox::new().piped(input, args)
 }
 
-/// Only turns a hang into a failure: no test depends on speed.
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(100), "waited in vain");
+        assert!(start.elapsed() < DEADLINE, "waited in vain");
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -69,7 +72,7 @@ impl Sandbox {
         names
     }
 
-    fn prepare(&self, program: &str) -> Command {
+    pub fn prepare(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.0.path());
         command
@@ -115,7 +118,19 @@ impl Sandbox {
 
 impl Running {
     pub fn new(command: &mut Command) -> Self {
-        Self(command.spawn().unwrap())
+        let (child, (alive, watch)) =
+            (command.spawn().unwrap(), mpsc::channel());
+        let id = child.id();
+        // Its death also ends any read from it that a test is blocked in.
+        std::thread::spawn(move || {
+            if watch.recv_timeout(DEADLINE)
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                eprintln!("process {id} is killed at its deadline");
+                kill(id);
+            }
+        });
+        Self(child, alive)
     }
 
     pub fn wait(mut self) -> Ended {
@@ -124,10 +139,23 @@ impl Running {
                 .unwrap_or_default()
         }
         drop(self.0.stdin.take());
-        let (out, err) =
-            (drain(self.0.stdout.take()), drain(self.0.stderr.take()));
+        let err = self.0.stderr.take();
+        let err = std::thread::spawn(|| drain(err));
+        let (out, err) = (drain(self.0.stdout.take()), err.join().unwrap());
         Ended { status: self.0.wait().unwrap().code(), out, err }
     }
+}
+
+#[cfg(unix)]
+fn kill(id: u32) {
+    use nix::sys::signal::{Signal, kill};
+    let _ = kill(nix::unistd::Pid::from_raw(id as i32), Signal::SIGKILL);
+}
+
+#[cfg(not(unix))]
+fn kill(id: u32) {
+    let _ =
+        Command::new("taskkill").args(["/F", "/PID", &id.to_string()]).status();
 }
 
 impl Drop for Running {

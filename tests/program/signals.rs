@@ -1,6 +1,8 @@
 use std::io::{BufRead, BufReader, Write};
 
-use nix::sys::signal::Signal::{self, SIGHUP, SIGINT, SIGTERM, SIGUSR1};
+use nix::sys::signal::Signal::{
+    self, SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU,
+};
 use nix::unistd::Pid;
 
 use crate::sandbox::{Running, Sandbox, assert_repeatable, wait_until};
@@ -8,7 +10,7 @@ use crate::sandbox::{Running, Sandbox, assert_repeatable, wait_until};
 const ENDLESS: &str = "batch 1e18 --save run.json --format json";
 
 impl Running {
-    fn signal(&self, signal: Signal) {
+    pub fn signal(&self, signal: Signal) {
         nix::sys::signal::kill(Pid::from_raw(self.0.id() as i32), signal)
             .unwrap();
     }
@@ -25,7 +27,7 @@ impl Running {
 }
 
 /// Starts a run, and waits for its first save: signals are caught by then.
-fn start(sandbox: &Sandbox, setup: &str, args: &str) -> Running {
+pub fn start(sandbox: &Sandbox, setup: &str, args: &str) -> Running {
     // A shell's background job would pass SIGINT on as ignored, so the tests
     // catch the signals themselves: a caught one is reset in a child.
     for signal in [SIGINT, SIGHUP] {
@@ -46,7 +48,7 @@ fn start(sandbox: &Sandbox, setup: &str, args: &str) -> Running {
 
 #[test]
 fn each_signal_saves_and_prints_a_partial_result() {
-    for signal in [SIGINT, SIGTERM, SIGHUP, SIGUSR1] {
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU] {
         let sandbox = Sandbox::new();
         let running = start(&sandbox, ":", ENDLESS);
         running.signal(signal);
@@ -122,4 +124,34 @@ fn a_reference_run_is_warned_when_it_outlasts_the_period() {
     let sandbox = Sandbox::new();
     let mut running = sandbox.start("reference 6e8 --libc msvc");
     running.await_note("the period of msvc's rand(), about 573 million turns");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_stopped_sweep_does_not_claim_its_full_count() {
+    let sandbox = Sandbox::new();
+    let running =
+        sandbox.start("sweep 1..3 1e15 --seed random --plot plot.svg");
+    // Wait until the last of the signals is caught.
+    let tasks = format!("/proc/{}/status", running.0.id());
+    wait_until(|| {
+        let status = std::fs::read_to_string(&tasks).unwrap_or_default();
+        let caught =
+            status.lines().find_map(|line| line.strip_prefix("SigCgt:"));
+        caught.is_none_or(|mask| {
+            u64::from_str_radix(mask.trim(), 16).unwrap()
+                >> (SIGXCPU as u32 - 1)
+                & 1
+                == 1
+        })
+    });
+    running.signal(SIGTERM);
+    let table = running.wait().exits(143).out;
+    for report in [table, sandbox.read("plot.svg")] {
+        assert!(
+            report.contains("in all") && report.contains("partial"),
+            "{report}"
+        );
+        assert!(!report.contains("1,000,000,000,000,000"), "{report}");
+    }
 }

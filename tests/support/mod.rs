@@ -1,8 +1,12 @@
 //! Shared by the library's and the program's tests.
 
+#![allow(dead_code, unused_imports, reason = "each suite uses a part")]
+
 mod seeded;
+mod skipped;
 
 pub use seeded::seeded;
+pub use skipped::*;
 
 /// The rows of a table of known answers in `tests/fixtures`.
 pub fn known_answers(name: &str) -> Vec<Vec<String>> {

@@ -60,6 +60,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         "standard input (-) can be read only once"
     );
     let options = &args.assignment;
+    options.check()?;
     let assignment = Assignment {
         edition: options.edition,
         libc: options.libc,

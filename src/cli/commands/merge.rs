@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::conclude;
+use super::{conclude, print_summary};
 use crate::cli::plot_file::PlotOption;
 use crate::cli::report::{Format, Summary};
 use crate::cli::{Status, options, output};
+use crate::run::Merger;
 use crate::run::file::{RunFile, read_run};
-use crate::run::merge;
 use crate::show::visible_path;
 
 #[derive(clap::Args)]
@@ -33,14 +33,16 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
-    let plot = args.plot.prepare(args.files.iter().chain(&args.save))?;
-    let read = |path: &PathBuf| {
+    let plot = args.plot.prepare(args.save.as_deref())?;
+    let mut merger = Merger::default();
+    for path in &args.files {
         let name = visible_path(path);
         let run =
             read_run(path).with_context(|| format!("cannot merge {name}"))?;
-        Ok((name, run))
-    };
-    let run = merge(&args.files.iter().map(read).collect::<Result<Vec<_>>>()?)?;
+        merger.add(name, run)?;
+    }
+    let run = merger.finish().context("there is nothing to merge")?;
+    args.format.check(&run.experiment)?;
     if !run.is_complete() {
         let missing = run.missing();
         ensure!(
@@ -50,9 +52,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         output::note(format!("The result is partial; {missing}"));
     }
     if let Some(path) = &args.save {
-        RunFile::supersede(path, &run)?;
+        RunFile::open(path)?.supersede(&run)?;
     }
-    let summary = Summary::of_batch(&run, args.confidence.level);
-    let printed = output::print(|out| summary.write(out, args.format));
+    let summary = Summary::new(run, args.confidence.level);
+    let printed = print_summary(&summary, args.format);
     Ok(conclude([printed, plot.write(|| summary.svg())], Status::Done))
 }

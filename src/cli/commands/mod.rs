@@ -3,6 +3,7 @@
 pub(super) mod batch;
 pub(super) mod bench;
 pub(super) mod check;
+pub(super) mod devices;
 pub(super) mod exact;
 pub(super) mod manual;
 pub(super) mod merge;
@@ -12,7 +13,16 @@ pub(super) mod sweep;
 
 use anyhow::Result;
 
+use super::report::{Format, Summary};
 use super::{Status, output};
+
+fn print_summary(summary: &Summary, format: Format) -> Result<()> {
+    if let (Format::Graded, Some(sentence)) = (format, summary.empty_sentence())
+    {
+        output::note(sentence);
+    }
+    output::print(|out| summary.write(out, format))
+}
 
 /// Ends a command whose last steps were all tried, so that the failure of one
 /// loses nothing of the others. Reports each failure.

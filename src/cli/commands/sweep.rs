@@ -1,41 +1,40 @@
 //! `pigsim sweep`
 
-use std::ops::RangeInclusive;
-
 use anyhow::{Context, Result, ensure};
 
 use super::conclude;
-use crate::batch::Batch;
 use crate::cli::meter::Meter;
-use crate::cli::options::{self, Seed};
+use crate::cli::options::{ConfidenceOption, Seed};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::{ListFormat, Simulation, SweepReport};
+use crate::cli::report::{ListFormat, Over, Point, Simulation, SweepReport};
+use crate::cli::rules::RulesOptions;
 use crate::cli::text::count;
-use crate::cli::{Status, output, pool, signals};
-use crate::engine::Turns;
-use crate::pig::{Hold, Kernel};
+use crate::cli::workers::{WorkerOptions, Workers};
+use crate::cli::{Status, output, signals};
+use crate::engine::{Stream, Turns};
+use crate::pig::{Hold, Kernel, Rolls, Rules};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The hold values, both ends included
-    #[arg(value_name = "FROM..TO", value_parser = holds)]
-    holds: RangeInclusive<Hold>,
-    /// Also simulate this many turns at each hold value
+    /// The hold values or numbers of rolls, both ends included
+    #[arg(value_name = "FROM..TO")]
+    range: String,
+    /// Also simulate this many turns at each
     #[arg(value_parser = count::turns)]
     turns: Option<Turns>,
-    /// A number below 2^64, or `random`
+    /// What the range is of
     #[arg(
         long,
-        value_name = "N",
-        default_value = "1000",
-        value_parser = Seed::parse
+        value_name = "WHAT",
+        default_value = "hold",
+        ignore_case = true
     )]
+    over: Over,
+    /// A number below 2^64, or `random`
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
     seed: Seed,
-    /// Worker threads [default: as for `batch`]
-    #[arg(long, value_name = "N", value_parser = pool::parse)]
-    threads: Option<usize>,
     #[command(flatten)]
-    confidence: options::ConfidenceOption,
+    confidence: ConfidenceOption,
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "table")]
     format: ListFormat,
@@ -44,49 +43,104 @@ pub(in crate::cli) struct Args {
     /// Show no progress and no speed
     #[arg(long, short)]
     quiet: bool,
-}
-
-fn holds(text: &str) -> Result<RangeInclusive<Hold>> {
-    let (from, to) =
-        text.split_once("..").context("write FROM..TO, such as 1..40")?;
-    let (from, to) =
-        (count::hold(from)?, count::hold(to.strip_prefix('=').unwrap_or(to))?);
-    ensure!(from <= to, "the range runs backwards; write {to}..{from}");
-    Ok(from..=to)
+    #[command(flatten)]
+    rules: RulesOptions,
+    #[command(flatten)]
+    workers: WorkerOptions,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
-    let plot = args.plot.prepare([])?;
-    let values = args.holds.start().get()..=args.holds.end().get();
-    let holds = values.map(Hold::new).collect::<Result<Vec<_>, _>>()?;
-    let simulation =
-        args.turns.map(|turns| simulate(&args, &holds, turns)).transpose()?;
-    let report = SweepReport::new(&holds, simulation);
+    let all_rules = all_rules(&args)?;
+    let mut workers = args.workers.start(Kernel::fastest(), args.quiet)?;
+    let plot = args.plot.prepare(None)?;
+    let mut simulation = match args.turns {
+        Some(turns) => {
+            let (seed, level) = (args.seed.resolve()?, args.confidence.level);
+            Some(Simulation { seed, turns, level, tallies: Vec::new() })
+        }
+        None => None,
+    };
+
+    signals::catch()?;
+    let points = work_out(&all_rules, args.quiet);
+    let played = simulation.as_mut().map_or(Ok(()), |simulation| {
+        simulate(&all_rules, simulation, &mut workers, args.quiet)
+    });
+    let report =
+        SweepReport::new(args.over, &points, all_rules.len(), simulation);
     let printed = output::print(|out| report.write(out, args.format));
-    if let Some(signal) = signals::caught() {
-        output::note(format!("Stopped by {signal}, so the result is partial."));
-    }
-    Ok(conclude([printed, plot.write(|| report.svg())], signals::status()))
+    signals::say_if_stopped();
+    Ok(conclude(
+        [played, printed, plot.write(|| report.svg())],
+        signals::status(),
+    ))
 }
 
-/// Every hold value gets the same seed, so `batch --hold` repeats its row.
-fn simulate(args: &Args, holds: &[Hold], turns: Turns) -> Result<Simulation> {
-    let threads = pool::start(args.threads, args.quiet)?;
-    let seed = args.seed.resolve()?;
-    signals::catch()?;
-    let mut meter = Meter::start(args.quiet);
-    let (mut played, target) = (0.0, holds.len() as f64 * turns.get() as f64);
-    let mut tallies = Vec::new();
-    for &hold in holds.iter().take_while(|_| signals::caught().is_none()) {
-        let tally = Batch::new(turns.get()).seed(seed).hold(hold).run_with(
-            |progress| {
-                meter.update(played + progress.done() as f64, target);
-                signals::flow()
-            },
-        )?;
-        played += tally.total() as f64;
-        tallies.push(tally);
+/// The rules of each row.
+fn all_rules(args: &Args) -> Result<Vec<Rules>> {
+    let (from, to) =
+        args.range.split_once("..").context("write FROM..TO, such as 1..40")?;
+    let (RulesOptions { hold, rolls, .. }, over) =
+        (&args.rules, args.over.name());
+    let (end, is_fixed): (fn(&str) -> Result<u32>, _) = match args.over {
+        Over::Hold => (|text| Ok(count::hold(text)?.get()), hold.is_some()),
+        Over::Rolls => (|text| Ok(count::rolls(text)?.get()), rolls.is_some()),
+    };
+    ensure!(
+        !is_fixed,
+        "--{over} cannot go with a sweep over {over}; see --over"
+    );
+    let (from, to) = (end(from)?, end(to.strip_prefix('=').unwrap_or(to))?);
+    ensure!(from <= to, "the range runs backwards; write {to}..{from}");
+
+    let base = args.rules.over(Rules::default());
+    let rules = |limit| match args.over {
+        Over::Hold => base.limits(Some(Hold::new(limit)?), *rolls).checked(),
+        Over::Rolls => base.limits(*hold, Some(Rolls::new(limit)?)).checked(),
+    };
+    Ok((from..=to).map(rules).collect::<Result<_, _>>()?)
+}
+
+/// The exact values, until a signal comes.
+fn work_out(all_rules: &[Rules], quiet: bool) -> Vec<Point> {
+    let mut meter = Meter::start(quiet).counting("row").for_short_waits();
+    let mut points = Vec::new();
+    for &rules in all_rules {
+        points.push(Point::new(rules));
+        meter.update(points.len() as f64, all_rules.len() as f64);
+        if signals::caught().is_some() {
+            break;
+        }
     }
-    meter.close(played, Kernel::fastest(), threads);
-    Ok(Simulation { seed, turns, level: args.confidence.level, tallies })
+    points
+}
+
+/// Every row gets the same seed, so that `batch` repeats it.
+fn simulate(
+    all_rules: &[Rules],
+    Simulation { seed, turns, tallies, .. }: &mut Simulation,
+    workers: &mut Workers,
+    quiet: bool,
+) -> Result<()> {
+    let stream = Stream { seed: *seed, turns: *turns };
+    let mut meter = Meter::start(quiet);
+    let (mut done, target) = (0.0, all_rules.len() as f64 * turns.get() as f64);
+    let mut fault = None;
+    for &rules in all_rules {
+        if fault.is_some() || signals::caught().is_some() {
+            break;
+        }
+        let mut crew = workers.crew(rules)?;
+        let played = crew.drive(stream, turns.chunks(), |progress| {
+            meter.warn(progress.warnings());
+            meter.update(done + progress.done() as f64, target);
+            signals::flow()
+        });
+        workers.dismiss(crew);
+        done += played.tally.total() as f64;
+        tallies.push(played.tally);
+        fault = played.fault;
+    }
+    meter.close(done, &workers.credits());
+    fault.map_or(Ok(()), |fault| Err(crate::error::Error::from(fault).into()))
 }

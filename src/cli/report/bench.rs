@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
+use super::ListFormat;
+use super::data::{self, Record};
 use super::layout::{Column, write_grid, write_wrapped};
-use super::{ListFormat, data};
 use crate::show::grouped;
 
 /// The samples of one loop on some number of threads, in turns a second.
@@ -15,7 +14,6 @@ pub(crate) struct Speed {
     pub(crate) samples: Vec<f64>,
 }
 
-#[derive(Serialize)]
 pub(crate) struct BenchReport {
     mode: &'static str,
     version: &'static str,
@@ -23,7 +21,6 @@ pub(crate) struct BenchReport {
     results: Vec<Row>,
 }
 
-#[derive(Serialize)]
 struct Row {
     name: &'static str,
     threads: usize,
@@ -32,12 +29,6 @@ struct Row {
     low: f64,
     high: f64,
     ratio: f64,
-}
-
-#[derive(Serialize)]
-struct Machine {
-    version: &'static str,
-    processor: String,
 }
 
 impl BenchReport {
@@ -66,17 +57,28 @@ impl BenchReport {
         out: &mut impl Write,
         format: ListFormat,
     ) -> io::Result<()> {
+        let machine = Record::new()
+            .with("version", self.version)
+            .with("processor", &*self.processor);
+        let rows = self.results.iter().map(|row| {
+            Record::new()
+                .with("name", row.name)
+                .with("threads", row.threads)
+                .with("turns_per_second", row.turns_per_second)
+                .with("low", row.low)
+                .with("high", row.high)
+                .with("ratio", row.ratio)
+        });
         match format {
             ListFormat::Table => self.write_table(out),
             ListFormat::Csv => {
-                let processor = data::text_cell(&self.processor);
-                let machine = Machine { version: self.version, processor };
-                data::write_csv(
-                    out,
-                    self.results.iter().map(|row| (row, &machine)),
-                )
+                data::write_csv(out, rows.map(|row| row.and(&machine)))
             }
-            ListFormat::Json => data::write_json(out, self),
+            ListFormat::Json => {
+                let report =
+                    Record::new().with("mode", self.mode).and(&machine);
+                data::write_json(out, &report.with_list("results", rows))
+            }
         }
     }
 

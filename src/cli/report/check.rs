@@ -1,35 +1,23 @@
-//! The findings of a check. The field names are the keys of the JSON and CSV.
+//! The findings of a check.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use serde::Serialize;
-
+use super::ListFormat;
+use super::data::{self, Record};
 use super::layout::{Column, write_grid, write_wrapped};
-use super::{ListFormat, data};
 use crate::cli::classroom::check::{Cause, Finding, distinct};
 use crate::show::{plural, visible};
 
-#[derive(Serialize)]
 pub(crate) struct CheckReport {
     pub(crate) files: Vec<Finding>,
     pub(crate) errors: Vec<FileError>,
 }
 
 /// A file that could not be checked.
-#[derive(Serialize)]
 pub(crate) struct FileError {
     pub(crate) file: String,
     pub(crate) message: String,
-}
-
-#[derive(Serialize)]
-struct CsvRow {
-    file: String,
-    verdict: &'static str,
-    causes: String,
-    messages: String,
-    notes: String,
 }
 
 impl CheckReport {
@@ -39,7 +27,7 @@ impl CheckReport {
         format: ListFormat,
     ) -> io::Result<()> {
         match (format, &self.files[..]) {
-            (ListFormat::Json, _) => data::write_json(out, self),
+            (ListFormat::Json, _) => data::write_json(out, &self.record()),
             (_, []) => Ok(()),
             (ListFormat::Csv, files) => {
                 data::write_csv(out, files.iter().map(csv_row))
@@ -52,16 +40,42 @@ impl CheckReport {
     }
 }
 
-fn csv_row(finding: &Finding) -> CsvRow {
+impl CheckReport {
+    fn record(&self) -> Record {
+        let cause = |c: &Cause| {
+            Record::new()
+                .with("kind", c.kind.name())
+                .with("message", &*c.message)
+        };
+        let file = |finding: &Finding| {
+            Record::new()
+                .with("file", &*finding.file)
+                .with("verdict", finding.verdict.name())
+                .with_list("causes", finding.causes.iter().map(cause))
+                .with("turns", finding.turns)
+                .with("notes", finding.notes.clone())
+        };
+        let error = |e: &FileError| {
+            Record::new().with("file", &*e.file).with("message", &*e.message)
+        };
+        Record::new()
+            .with_list("files", self.files.iter().map(file))
+            .with_list("errors", self.errors.iter().map(error))
+    }
+}
+
+fn csv_row(finding: &Finding) -> Record {
     let causes = || finding.causes.iter();
     let messages: Vec<_> = causes().map(|cause| &*cause.message).collect();
-    CsvRow {
-        file: data::text_cell(&finding.file),
-        verdict: finding.verdict.name(),
-        causes: distinct(causes().map(|cause| cause.kind.name())).join(" "),
-        messages: data::text_cell(&messages.join(" | ")),
-        notes: data::text_cell(&finding.notes.join(" | ")),
-    }
+    Record::new()
+        .with("file", &*finding.file)
+        .with("verdict", finding.verdict.name())
+        .with(
+            "causes",
+            distinct(causes().map(|cause| cause.kind.name())).join(" "),
+        )
+        .with("messages", messages.join(" | "))
+        .with("notes", finding.notes.join(" | "))
 }
 
 fn write_details(out: &mut impl Write, finding: &Finding) -> io::Result<()> {

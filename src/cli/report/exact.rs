@@ -1,58 +1,43 @@
-//! The exact distribution. The field names are the keys of the JSON and CSV.
+//! The exact distribution.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
+use super::Format;
+use super::data::{self, Record};
 use super::layout::{Column, bars, fits_page, write_grid, write_wrapped};
-use super::{Format, data};
-use crate::pig::{Exact, Fraction, GradedTable, Hold};
+use super::subject::capitalised;
+use crate::pig::{Exact, Fraction, GradedTable, Rules};
+use crate::run::Experiment;
 
-#[derive(Serialize)]
+/// More fractions than these are not spelled out below a table.
+const FEW_ROWS: usize = 7;
+
 pub(crate) struct ExactReport {
-    mode: &'static str,
-    pub(super) hold: u32,
-    pub(super) outcomes: [Outcome; 7],
-    mean: Mean,
-}
-
-#[derive(Serialize)]
-pub(super) struct Outcome {
-    pub(super) score: u32,
-    pub(super) exact: f64,
-    fraction: String,
-}
-
-#[derive(Serialize)]
-struct Mean {
-    exact: f64,
-    fraction: String,
+    pub(super) experiment: Experiment,
+    pub(super) rows: Vec<(u32, Fraction)>,
+    mean: Fraction,
 }
 
 /// Twelve decimals, or nine significant digits of a tiny value.
-fn digits(value: f64) -> String {
-    if value == 0.0 || value >= 1e-4 {
-        format!("{value:.12}")
-    } else {
-        format!("{value:.8e}")
+fn digits(fraction: &Fraction) -> String {
+    match fraction.to_f64() {
+        value if value == 0.0 || value >= 1e-4 => format!("{value:.12}"),
+        value => format!("{value:.8e}"),
     }
 }
 
+fn both(fraction: &Fraction) -> Record {
+    Record::new()
+        .with("exact", fraction.to_f64())
+        .with("fraction", fraction.to_string())
+}
+
 impl ExactReport {
-    pub(crate) fn new(hold: Hold) -> Self {
-        let distribution = Exact::new(hold);
-        let both = |value: Fraction| (value.to_f64(), value.to_string());
-        let outcomes = hold.scores().map(|score| {
-            let (exact, fraction) = both(distribution.probability(score));
-            Outcome { score, exact, fraction }
-        });
-        let (exact, fraction) = both(distribution.mean());
-        Self {
-            mode: "exact",
-            hold: hold.get(),
-            outcomes,
-            mean: Mean { exact, fraction },
-        }
+    pub(crate) fn new(rules: Rules) -> Self {
+        let exact = Exact::of_checked(rules);
+        let row = |outcome| (outcome, exact.probability(outcome));
+        let rows = rules.rows().into_iter().map(row).collect();
+        Self { experiment: Experiment::Pig(rules), rows, mean: exact.mean() }
     }
 
     pub(crate) fn write(
@@ -60,46 +45,61 @@ impl ExactReport {
         out: &mut impl Write,
         format: Format,
     ) -> io::Result<()> {
+        let key = self.experiment.outcome_name();
+        let records = (self.rows.iter()).map(|(outcome, chance)| {
+            Record::new().with(key, *outcome).and(&both(chance))
+        });
         match format {
             Format::Table => self.write_table(out),
             Format::Graded => {
-                let rows =
-                    self.outcomes.each_ref().map(|row| (row.score, row.exact));
-                write!(out, "{}", GradedTable { rows })
+                let row = |i: usize| (self.rows[i].0, self.rows[i].1.to_f64());
+                write!(
+                    out,
+                    "{}",
+                    GradedTable { rows: std::array::from_fn(row) }
+                )
             }
-            Format::Csv => data::write_csv(out, &self.outcomes),
-            Format::Json => data::write_json(out, self),
+            Format::Csv => data::write_csv(out, records),
+            Format::Json => {
+                let report = Record::new()
+                    .with("mode", "exact")
+                    .and(&self.experiment.record())
+                    .with_list("outcomes", records)
+                    .with_record("mean", both(&self.mean));
+                data::write_json(out, &report)
+            }
         }
     }
 
     pub(super) fn title(&self) -> String {
-        format!("Hold at {}: the exact distribution", self.hold)
+        format!("{}: the exact distribution", self.experiment.heading())
     }
 
     fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let rows = self.outcomes.each_ref();
-        let score = Column::right("Score", rows.map(|row| row.score));
-        let value =
-            Column::right("Probability", rows.map(|row| digits(row.exact)));
-        let fraction = Column::right("Fraction", rows.map(|row| &row.fraction));
-        let bar = bars(&rows.map(|row| row.exact));
+        let chances = || self.rows.iter().map(|(_, chance)| chance);
+        let name = capitalised(self.experiment.outcome_name());
+        let outcome = Column::right(&name, self.rows.iter().map(|row| row.0));
+        let value = Column::right("Probability", chances().map(digits));
+        let fraction = Column::right("Fraction", chances());
+        let bar = bars(&chances().map(Fraction::to_f64).collect::<Vec<_>>());
 
-        writeln!(out, "{}\n", self.title())?;
-        if fits_page(&[&score, &value, &fraction, &bar]) {
-            write_grid(out, &[&score, &value, &fraction, &bar])?;
-        } else {
-            write_grid(out, &[&score, &value, &bar])?;
-            for Outcome { score, fraction, .. } in rows {
-                writeln!(out, "\nScore {score} as a fraction:")?;
-                write_wrapped(out, fraction, "")?;
+        write_wrapped(out, &(self.title() + "\n"), "")?;
+        if fits_page(&[&outcome, &value, &fraction, &bar]) {
+            write_grid(out, &[&outcome, &value, &fraction, &bar])?;
+        } else if self.rows.len() <= FEW_ROWS {
+            write_grid(out, &[&outcome, &value, &bar])?;
+            for (outcome, chance) in &self.rows {
+                writeln!(out, "\n{name} {outcome} as a fraction:")?;
+                write_wrapped(out, &chance.to_string(), "")?;
             }
+        } else {
+            write_grid(out, &[&outcome, &value, &bar])?;
+            writeln!(
+                out,
+                "\nThe fractions are too long for this table; CSV and JSON have them."
+            )?;
         }
-        let Mean { exact, fraction } = &self.mean;
-        writeln!(out)?;
-        write_wrapped(
-            out,
-            &format!("Mean score: {} = {fraction}", digits(*exact)),
-            "",
-        )
+        let (name, mean) = (self.experiment.mean_name(), &self.mean);
+        write_wrapped(out, &format!("\n{name}: {} = {mean}", digits(mean)), "")
     }
 }

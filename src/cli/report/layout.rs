@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use textwrap::core::display_width;
 
-use crate::stats::Confidence;
+use crate::stats::{Confidence, Estimate, decimals_for};
 
 pub(super) const PAGE_WIDTH: usize = 80;
 const GAP: &str = "  ";
@@ -83,10 +83,23 @@ pub(super) fn decimal(value: f64, places: usize) -> String {
     }
 }
 
-/// `95%`, without the stray digits of a float times 100.
+/// The decimals that the widest of these estimates' intervals supports.
+pub(super) fn decimals(estimates: impl IntoIterator<Item = Estimate>) -> usize {
+    /// With more, an estimate and its interval would not fit the page.
+    const MOST: usize = 12;
+    let half_widths = estimates.into_iter().filter_map(|e| e.half_width());
+    decimals_for(half_widths.reduce(f64::max)).min(MOST)
+}
+
+/// `95%`, with the level's own digits: none added, and none rounded away.
 pub(super) fn percent(level: Confidence) -> String {
-    let text = format!("{:.10}", level.get() * 100.0);
-    format!("{}%", text.trim_end_matches('0').trim_end_matches('.'))
+    if level.get() < 1e-6 {
+        return format!("{:.1e}%", level.get() * 100.0);
+    }
+    let digits = format!("{:0<2}", &level.get().to_string()["0.".len()..]);
+    let (whole, rest) = digits.split_at(2);
+    let point = if rest.is_empty() { "" } else { "." };
+    format!("{}{point}{rest}%", whole.strip_prefix('0').unwrap_or(whole))
 }
 
 /// `12.3 billion`: a large number to three digits.

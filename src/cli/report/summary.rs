@@ -1,146 +1,86 @@
-//! A simulation's counts with their statistics. The field names are the keys
-//! of the JSON and CSV, and must not change.
+//! A simulation's counts with their statistics.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use super::{Format, data};
+use super::Format;
+use super::data::{self, Record};
 use crate::crand::Libc;
-use crate::engine::{STREAM_VERSION, Tally, Turns};
-use crate::pig::{Exact, GradedTable, Hold};
+use crate::engine::STREAM_VERSION;
+use crate::pig::GradedTable;
 use crate::run::Run;
-use crate::stats::{Confidence, Estimate};
+use crate::stats::{Confidence, Estimate, Fit};
 
-#[derive(Serialize)]
+const ESTIMATE: [&str; 3] = ["estimate", "low", "high"];
+
 pub(crate) struct Summary {
-    #[serde(flatten)]
-    pub(super) source: Source,
-    pub(super) hold: u32,
-    pub(super) seed: String,
-    pub(super) turns: u64,
+    pub(super) run: Run,
+    /// Whose `rand()` rolled the dice, if they are not the batch stream's.
+    pub(super) libc: Option<Libc>,
     pub(super) complete: bool,
-    #[serde(rename = "confidence", serialize_with = "data::level")]
     pub(super) level: Confidence,
-    pub(super) outcomes: [Outcome; 7],
-    pub(super) mean: Mean,
-    pub(super) fit: FitResult,
-    /// The turns that were asked for.
-    #[serde(skip)]
-    pub(super) target: Option<u64>,
-    #[serde(skip)]
-    graded: GradedTable,
+    pub(super) rows: Vec<Row>,
+    pub(super) mean: Estimate,
+    /// `None` where there is no exact answer.
+    pub(super) exact_mean: Option<f64>,
+    /// `None` then too, and if there are too few turns for the test.
+    pub(super) fit: Option<Fit>,
 }
 
-#[derive(Serialize)]
-#[serde(tag = "mode", rename_all = "lowercase")]
-pub(super) enum Source {
-    Reference {
-        libc: &'static str,
-    },
-    Batch {
-        stream_version: u32,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        shard: Option<String>,
-        /// Given where the number of turns alone does not say which they are.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        chunks: Option<String>,
-    },
-}
-
-#[derive(Serialize)]
-pub(super) struct Outcome {
-    pub(super) score: u32,
+pub(super) struct Row {
+    pub(super) outcome: u32,
     pub(super) count: u64,
-    pub(super) estimate: Option<f64>,
-    pub(super) low: Option<f64>,
-    pub(super) high: Option<f64>,
-    pub(super) exact: f64,
+    pub(super) estimate: Estimate,
+    pub(super) exact: Option<f64>,
     pub(super) z: Option<f64>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Mean {
-    pub(super) estimate: Option<f64>,
-    pub(super) low: Option<f64>,
-    pub(super) high: Option<f64>,
-    pub(super) exact: f64,
-}
-
-/// All `None` if there are too few turns for the test.
-#[derive(Serialize)]
-pub(super) struct FitResult {
-    pub(super) chi_square: Option<f64>,
-    pub(super) degrees_of_freedom: Option<u32>,
-    pub(super) p_value: Option<f64>,
-}
-
-/// The value, the low end and the high end, where they are defined.
-pub(super) fn parts(estimate: Estimate) -> [Option<f64>; 3] {
-    let (low, high) = estimate.interval.unzip();
-    [Some(estimate.value).filter(|value| !value.is_nan()), low, high]
-}
-
 impl Summary {
-    pub(crate) fn of_reference(
-        (libc, seed): (Libc, u32),
-        hold: Hold,
-        turns: Turns,
-        tally: &Tally,
-        level: Confidence,
-    ) -> Self {
-        let source = Source::Reference { libc: libc.name() };
-        Self::new(source, seed.into(), hold, Some(turns.get()), tally, level)
+    pub(crate) fn new(run: Run, level: Confidence) -> Self {
+        let (exact, tally) = (run.experiment.exact(), &run.tally);
+        let turns = tally.total();
+        let row = |outcome| {
+            let count = tally.count(outcome);
+            let chance = exact.as_ref().map(|exact| exact.chance(outcome));
+            Row {
+                outcome,
+                count,
+                estimate: tally.estimate_at(outcome, level),
+                exact: chance.map(|chance| chance.of),
+                z: chance
+                    .and_then(|chance| chance.z(chance.compare(count, turns))),
+            }
+        };
+        Self {
+            libc: None,
+            complete: run.is_complete(),
+            level,
+            rows: run.experiment.rows(tally).into_iter().map(row).collect(),
+            mean: tally.mean_at(level),
+            exact_mean: exact.as_ref().map(|exact| exact.mean().to_f64()),
+            fit: exact.as_ref().and_then(|exact| exact.fit(tally)),
+            run,
+        }
     }
 
-    pub(crate) fn of_batch(run: &Run, level: Confidence) -> Self {
-        let shard = run.shard().map(|shard| shard.to_string());
-        let chunks = (shard.is_some() || !run.done.is_prefix())
-            .then(|| run.done.to_string());
-        let source =
-            Source::Batch { stream_version: STREAM_VERSION, shard, chunks };
-        Self::new(source, run.seed, run.hold, run.target(), &run.tally, level)
+    /// Marks it as a run of the assignment on this library's `rand()`.
+    pub(crate) fn on_libc(self, libc: Libc) -> Self {
+        Self { libc: Some(libc), ..self }
     }
 
     /// Marks a run without a target as cut short of its time budget.
     pub(crate) fn interrupted(self) -> Self {
-        Self { complete: self.complete && self.target.is_some(), ..self }
+        Self { complete: self.complete && self.run.turns.is_some(), ..self }
     }
 
-    fn new(
-        source: Source,
-        seed: u64,
-        hold: Hold,
-        target: Option<u64>,
-        tally: &Tally,
-        level: Confidence,
-    ) -> Self {
-        let (exact, turns) = (Exact::new(hold), tally.total());
-        let outcomes = hold.scores().map(|score| {
-            let (count, chance) = (tally.count(score), exact.chance(score));
-            let [estimate, low, high] = parts(tally.estimate_at(score, level));
-            let z = chance.z(chance.compare(count, turns));
-            Outcome { score, count, estimate, low, high, exact: chance.of, z }
-        });
-        let [estimate, low, high] = parts(tally.mean_at(level));
-        let fit = exact.fit(tally);
-        Self {
-            source,
-            hold: hold.get(),
-            seed: seed.to_string(),
-            turns,
-            complete: target.is_none_or(|target| turns == target),
-            outcomes,
-            mean: Mean { estimate, low, high, exact: exact.mean().to_f64() },
-            fit: FitResult {
-                chi_square: fit.map(|fit| fit.chi_square),
-                degrees_of_freedom: fit.map(|fit| fit.degrees_of_freedom),
-                p_value: fit.map(|fit| fit.p_value),
-            },
-            target,
-            level,
-            graded: GradedTable::new(hold, tally),
-        }
+    pub(super) fn turns(&self) -> u64 {
+        self.run.tally.total()
+    }
+
+    /// The chunks, where the number of turns alone does not say which they are.
+    pub(super) fn chunks(&self) -> Option<String> {
+        let run = &self.run;
+        (run.shard().is_some() || !run.done.is_prefix())
+            .then(|| run.done.to_string())
     }
 
     pub(crate) fn write(
@@ -150,9 +90,81 @@ impl Summary {
     ) -> io::Result<()> {
         match format {
             Format::Table => self.write_table(out),
-            Format::Graded => write!(out, "{}", self.graded),
-            Format::Csv => data::write_csv(out, &self.outcomes),
-            Format::Json => data::write_json(out, self),
+            Format::Graded => {
+                let hold =
+                    self.run.experiment.rules().and_then(|r| r.as_plain());
+                // Zeros would claim estimates that no turn has given.
+                match hold.filter(|_| self.turns() > 0) {
+                    Some(hold) => write!(
+                        out,
+                        "{}",
+                        GradedTable::new(hold, &self.run.tally)
+                    ),
+                    None => Ok(()),
+                }
+            }
+            Format::Csv => {
+                let run = Record::new()
+                    .with("seed", self.run.seed.to_string())
+                    .and(&self.run.experiment.columns())
+                    .with("turns", self.turns())
+                    .with("complete", self.complete);
+                let rows =
+                    self.rows.iter().map(|row| self.row(Some(row)).and(&run));
+                data::write_csv_under(out, &self.row(None).and(&run), rows)
+            }
+            Format::Json => data::write_json(out, &self.record()),
         }
+    }
+
+    fn row(&self, row: Option<&Row>) -> Record {
+        let is_known = self.exact_mean.is_some();
+        Record::new()
+            .with(
+                self.run.experiment.outcome_name(),
+                row.map(|row| row.outcome),
+            )
+            .with("count", row.map(|row| row.count))
+            .with_estimate(ESTIMATE, row.map(|row| row.estimate))
+            .with_some("exact", is_known.then(|| row?.exact))
+            .with_some("z", is_known.then(|| row?.z))
+    }
+
+    fn record(&self) -> Record {
+        let source = match self.libc {
+            Some(libc) => Record::new()
+                .with("mode", "reference")
+                .with("libc", libc.name()),
+            None => Record::new()
+                .with("mode", "batch")
+                .with("stream_version", STREAM_VERSION)
+                .with_some(
+                    "shard",
+                    self.run.shard().map(|shard| shard.to_string()),
+                )
+                .with_some("chunks", self.chunks()),
+        };
+        let mean = Record::new()
+            .with_estimate(ESTIMATE, Some(self.mean))
+            .with_some("exact", self.exact_mean);
+        let fit = Record::new()
+            .with("chi_square", self.fit.map(|fit| fit.chi_square))
+            .with(
+                "degrees_of_freedom",
+                self.fit.map(|fit| fit.degrees_of_freedom),
+            )
+            .with("p_value", self.fit.map(|fit| fit.p_value));
+        source
+            .and(&self.run.experiment.record())
+            .with("seed", self.run.seed.to_string())
+            .with("turns", self.turns())
+            .with("complete", self.complete)
+            .with("confidence", self.level.get())
+            .with_list(
+                "outcomes",
+                self.rows.iter().map(|row| self.row(Some(row))),
+            )
+            .with_record("mean", mean)
+            .with_record("fit", fit)
     }
 }

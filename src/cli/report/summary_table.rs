@@ -3,177 +3,210 @@
 use std::io::{self, Write};
 
 use super::layout::{
-    Column, bars, decimal, fits_page, percent, write_grid, write_wrapped,
+    Column, bars, decimal, decimals, fits_page, percent, write_grid,
+    write_wrapped,
 };
-use super::summary::{FitResult, Mean, Outcome, Source, Summary};
+use super::subject::capitalised;
+use super::summary::{Row, Summary};
 use crate::show::{grouped, plural, shorten};
-use crate::stats::{REJECT_BELOW, decimals_for};
+use crate::stats::{Fit, REJECT_BELOW};
 
-/// With more, an estimate and its interval would not fit the page.
-const MAX_DECIMALS: usize = 12;
 const UNUSUAL_BELOW: f64 = 0.01;
-
-/// The decimals that the widest of these intervals supports.
-pub(super) fn decimals(
-    ends: impl IntoIterator<Item = (Option<f64>, Option<f64>)>,
-) -> usize {
-    let half_widths =
-        ends.into_iter().filter_map(|(low, high)| Some((high? - low?) / 2.0));
-    decimals_for(half_widths.reduce(f64::max)).min(MAX_DECIMALS)
-}
+/// A longer table leaves out the outcomes that never came up.
+const MANY_ROWS: usize = 40;
 
 impl Summary {
     /// Says which run this is.
     pub(super) fn title(&self) -> String {
-        let turns = plural(self.turns, "turn");
-        let title =
-            format!("Hold at {}: {turns}, seed {}", self.hold, self.seed);
-        match &self.source {
-            Source::Reference { libc } => format!("{title}, {libc}'s rand()"),
-            Source::Batch { shard: Some(shard), .. } => {
-                format!("{title}, shard {shard}")
-            }
-            Source::Batch { .. } => title,
+        let (experiment, seed) = (&self.run.experiment, self.run.seed);
+        let turns = plural(self.turns(), experiment.noun());
+        let title = format!("{}: {turns}, seed {seed}", experiment.heading());
+        match (self.libc, self.run.shard()) {
+            (Some(libc), _) => format!("{title}, {libc}'s rand()"),
+            (_, Some(shard)) => format!("{title}, shard {shard}"),
+            _ => title,
         }
+    }
+
+    pub(super) fn partial_sentence(&self) -> Option<String> {
+        let why =
+            self.run.target().map_or("the time was not up".into(), |target| {
+                format!(
+                    "its target is {}",
+                    plural(target, self.run.experiment.noun())
+                )
+            });
+        (!self.complete).then(|| format!("This result is partial: {why}."))
+    }
+
+    pub(crate) fn empty_sentence(&self) -> Option<String> {
+        let noun = self.run.experiment.noun();
+        (self.turns() == 0).then(|| {
+            format!("No {noun}s were played, so there are no estimates.")
+        })
     }
 
     pub(super) fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        write_wrapped(out, &self.title(), "")?;
-        if !self.complete {
-            let asked =
-                self.target.map_or("the time was not up".into(), |target| {
-                    format!("{} were asked for", plural(target, "turn"))
-                });
-            write_wrapped(
-                out,
-                &format!("This result is partial: {asked}."),
-                "",
-            )?;
+        let say = |out: &mut _, sentences: &[Option<String>]| {
+            sentences
+                .iter()
+                .flatten()
+                .try_for_each(|s| write_wrapped(out, s, ""))
+        };
+        say(
+            out,
+            &[
+                Some(self.title()),
+                self.partial_sentence(),
+                self.empty_sentence(),
+            ],
+        )?;
+        if self.turns() == 0 {
+            return Ok(());
         }
-        if self.turns == 0 {
-            return writeln!(
-                out,
-                "No turns were played, so there are no estimates."
-            );
-        }
-        if let Source::Batch { chunks: Some(chunks), .. } = &self.source {
-            write_wrapped(
-                out,
-                &format!("Chunks: {}", shorten(chunks, 200)),
-                "",
-            )?;
-        }
+        let chunks = self
+            .chunks()
+            .map(|list| format!("Chunks: {}", shorten(&list, 200)));
+        say(out, &[chunks, Some(String::new())])?;
+
+        let is_shown =
+            |row: &&Row| self.rows.len() <= MANY_ROWS || row.count > 0;
+        let rows: Vec<_> = self.rows.iter().filter(is_shown).collect();
+        self.write_rows(out, &rows)?;
+        let hidden = (self.rows.len() - rows.len()) as u64;
+        let hidden = (hidden > 0).then(|| {
+            format!(
+                "The table leaves out {} that never came up; CSV and JSON have all.",
+                plural(hidden, "possible outcome")
+            )
+        });
         writeln!(out)?;
-        self.write_rows(out)?;
-        writeln!(out)?;
-        [
-            Some(self.mean_sentence()),
-            Some(self.fit_sentence()),
-            self.misses_sentence(),
-        ]
-        .iter()
-        .flatten()
-        .try_for_each(|sentence| write_wrapped(out, sentence, ""))
+        let fit = self.exact_mean.map(|_| fit_sentence(self.fit));
+        say(
+            out,
+            &[
+                hidden,
+                Some(self.mean_sentence()),
+                fit,
+                self.misses_sentence(&rows),
+            ],
+        )
     }
 
-    fn write_rows(&self, out: &mut impl Write) -> io::Result<()> {
-        let rows = &self.outcomes;
-        let places = decimals(rows.iter().map(|row| (row.low, row.high)));
-        let number =
-            |value: Option<f64>| format!("{:.places$}", value.unwrap_or(0.0));
-        let column = |heading: &str, cell: &dyn Fn(&Outcome) -> String| {
-            Column::right(heading, rows.iter().map(cell))
+    fn write_rows(
+        &self,
+        out: &mut impl Write,
+        rows: &[&Row],
+    ) -> io::Result<()> {
+        let places = decimals(rows.iter().map(|row| row.estimate));
+        let column = |heading: &str, cell: &dyn Fn(&Row) -> String| {
+            Column::right(heading, rows.iter().map(|row| cell(row)))
         };
-        let score = column("Score", &|row| row.score.to_string());
+        let heading = capitalised(self.run.experiment.outcome_name());
+        let outcome = column(&heading, &|row| row.outcome.to_string());
         let count = column("Count", &|row| grouped(row.count));
-        let estimate = column("Estimate", &|row| number(row.estimate));
+        let estimate = column("Estimate", &|row| {
+            format!("{:.places$}", row.estimate.value)
+        });
         let interval =
             column(&format!("{} interval", percent(self.level)), &|row| {
-                format!("{} to {}", number(row.low), number(row.high))
+                let (low, high) = row.estimate.interval.unwrap_or_default();
+                format!("{low:.places$} to {high:.places$}")
             });
-        let exact = column("Exact", &|row| decimal(row.exact, places));
+        let exact =
+            column("Exact", &|row| decimal(row.exact.unwrap_or(0.0), places));
         let z = column("z", &|row| {
             row.z.map_or("-".into(), |z| format!("{z:+.2}"))
         });
-        let bar = bars(&rows.each_ref().map(|row| row.count as f64));
+        let bar =
+            bars(&rows.iter().map(|row| row.count as f64).collect::<Vec<_>>());
 
-        let all = [&score, &count, &estimate, &interval, &exact, &z, &bar];
+        let mut statistics = vec![&estimate, &interval];
+        statistics.extend(self.exact_mean.iter().flat_map(|_| [&exact, &z]));
+        let all = [&[&outcome, &count], &statistics[..], &[&bar]].concat();
         if fits_page(&all) {
             return write_grid(out, &all);
         }
-        write_grid(out, &[&score, &count, &bar])?;
+        write_grid(out, &[&outcome, &count, &bar])?;
         writeln!(out)?;
-        write_grid(out, &[&score, &estimate, &interval, &exact, &z])
+        write_grid(out, &[&[&outcome], &statistics[..]].concat())
     }
 
     fn mean_sentence(&self) -> String {
-        let Mean { estimate, low, high, exact } = self.mean;
-        let places = decimals([(low, high)]);
-        let interval = match low.zip(high) {
+        let (experiment, places) =
+            (&self.run.experiment, decimals([self.mean]));
+        let interval = match self.mean.interval {
             Some((low, high)) => format!(
                 "{} interval {low:.places$} to {high:.places$}",
                 percent(self.level)
             ),
-            None => "no interval, as every turn scored the same".into(),
+            None => format!(
+                "no interval, as every {} ended the same",
+                experiment.noun()
+            ),
         };
+        let exact = self
+            .exact_mean
+            .map(|mean| format!("; exact {}", decimal(mean, places)));
         format!(
-            "Mean score: {} ({interval}); exact {}.",
-            decimal(estimate.unwrap_or(0.0), places),
-            decimal(exact, places)
-        )
-    }
-
-    fn fit_sentence(&self) -> String {
-        let FitResult {
-            chi_square: Some(chi_square),
-            degrees_of_freedom: Some(freedom),
-            p_value: Some(p),
-        } = self.fit
-        else {
-            return "Fit: too few turns for a chi-square test.".into();
-        };
-        let meaning = if p >= UNUSUAL_BELOW {
-            "The counts agree with the exact distribution.".into()
-        } else if p >= REJECT_BELOW {
-            format!(
-                "That is unusual: one correct run in about {} strays this far. \
-                 If other seeds do too, suspect the dice.",
-                grouped(p.recip().round() as u64)
-            )
-        } else {
-            "The counts do not fit the exact distribution: fair dice stray \
-             this far less than once in 10,000 runs."
-                .to_string()
-        };
-        let p = match p {
-            ..REJECT_BELOW => format!("< {REJECT_BELOW}"),
-            ..UNUSUAL_BELOW => format!("= {p:.4}"),
-            _ => format!("= {p:.2}"),
-        };
-        let degrees = plural(freedom.into(), "degree");
-        format!(
-            "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p {p}.\n\
-             {meaning}"
+            "{}: {} ({interval}){}.",
+            experiment.mean_name(),
+            decimal(self.mean.value, places),
+            exact.unwrap_or_default()
         )
     }
 
     /// Explains a missed interval, unless the test finds a real fault.
-    fn misses_sentence(&self) -> Option<String> {
-        let possible = self.outcomes.iter().filter(|row| row.exact > 0.0);
-        let missed = |row: &&Outcome| {
-            row.low > Some(row.exact) || row.high < Some(row.exact)
-        };
+    fn misses_sentence(&self, rows: &[&Row]) -> Option<String> {
+        let covered = rows.iter().filter_map(|row| {
+            Some(row.estimate.covers(row.exact.filter(|&exact| exact > 0.0)?))
+        });
         let (intervals, misses) =
-            (possible.clone().count(), possible.filter(missed).count());
-        let fits = self.fit.p_value.is_none_or(|p| p >= UNUSUAL_BELOW);
+            (covered.clone().count(), covered.filter(|c| !c).count());
+        let fits = self.fit.is_none_or(|fit| fit.p_value >= UNUSUAL_BELOW);
+        let chance = 1.0 - self.level.get().powi(intervals as i32);
+        let usual = match chance {
+            ..0.99 => format!(
+                "about {}% of correct runs miss at least one",
+                decimal(100.0 * chance, usize::from(chance < 0.1))
+            ),
+            _ => "nearly every correct run misses some".into(),
+        };
         (misses > 0 && fits).then(|| {
-            let chance = 1.0 - self.level.get().powi(intervals as i32);
             format!(
                 "The exact value lies outside {misses} of the {intervals} \
-                 intervals. That is no fault: about {}% of correct runs miss \
-                 at least one.",
-                decimal(100.0 * chance, if chance < 0.1 { 1 } else { 0 })
+                 intervals. That is no fault: {usual}."
             )
         })
     }
+}
+
+fn fit_sentence(fit: Option<Fit>) -> String {
+    let Some(Fit { chi_square, degrees_of_freedom, p_value: p }) = fit else {
+        return "Fit: too few turns or outcomes for a chi-square test.".into();
+    };
+    let (p, meaning) = match p {
+        ..REJECT_BELOW => (
+            format!("< {REJECT_BELOW}"),
+            "The counts do not fit the exact distribution: fair dice stray \
+             this far less than once in 10,000 runs."
+                .into(),
+        ),
+        ..UNUSUAL_BELOW => (
+            format!("= {p:.4}"),
+            format!(
+                "That is unusual: one correct run in about {} strays this far. \
+                 If other seeds do too, suspect the dice.",
+                grouped(p.recip().round() as u64)
+            ),
+        ),
+        _ => (
+            format!("= {p:.2}"),
+            "The counts agree with the exact distribution.".into(),
+        ),
+    };
+    let degrees = plural(degrees_of_freedom.into(), "degree");
+    format!(
+        "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p {p}.\n{meaning}"
+    )
 }

@@ -1,22 +1,59 @@
-//! A range of hold values side by side. The field names are the keys of the
-//! JSON and CSV.
+//! A range of hold values, or of numbers of rolls, side by side.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use super::layout::{
-    Column, bars, decimal, fits_page, percent, write_grid, write_wrapped,
-};
-use super::summary::parts;
-use super::summary_table::decimals;
-use super::{ListFormat, data};
+use super::ListFormat;
+use super::data::{self, Record};
 use crate::engine::{STREAM_VERSION, Tally, Turns};
-use crate::pig::{Exact, Hold};
-use crate::show::plural;
-use crate::stats::Confidence;
+use crate::pig::{Exact, Fraction, Hold, Outcome, Rolls, Rules};
+use crate::run::Experiment;
+use crate::stats::{Confidence, Estimate};
 
-/// The simulations of a sweep: one tally per hold value.
+/// The limit that a sweep varies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Over {
+    Hold,
+    Rolls,
+}
+
+impl Over {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Hold => "hold",
+            Self::Rolls => "rolls",
+        }
+    }
+
+    fn value(self, rules: &Rules) -> u32 {
+        match self {
+            Self::Hold => rules.hold_value().map_or(0, Hold::get),
+            Self::Rolls => rules.rolls.map_or(0, Rolls::get),
+        }
+    }
+}
+
+/// What is known of one set of rules without playing.
+pub(crate) struct Point {
+    rules: Rules,
+    /// A fraction, so that a tie is a true one.
+    mean_score: Fraction,
+    mean_outcome: f64,
+    pig: f64,
+}
+
+impl Point {
+    pub(crate) fn new(rules: Rules) -> Self {
+        let exact = Exact::of_checked(rules.outcome(Outcome::Score));
+        let mean_score = exact.mean();
+        let mean_outcome = match rules.outcome {
+            Outcome::Score => mean_score.to_f64(),
+            Outcome::Rolls => exact.dice_per_turn(),
+        };
+        Self { rules, mean_score, mean_outcome, pig: exact.chance(0).of }
+    }
+}
+
+/// The simulations of a sweep: a tally for each point that was begun.
 pub(crate) struct Simulation {
     pub(crate) seed: u64,
     pub(crate) turns: Turns,
@@ -24,100 +61,73 @@ pub(crate) struct Simulation {
     pub(crate) tallies: Vec<Tally>,
 }
 
-#[derive(Serialize)]
 pub(crate) struct SweepReport {
-    mode: &'static str,
-    #[serde(flatten)]
-    pub(super) settings: Option<Settings>,
-    pub(super) holds: Vec<Row>,
-    pub(super) best: Vec<u32>,
+    pub(super) over: Over,
+    /// Those of the first row.
+    pub(super) rules: Rules,
+    pub(super) rows: Vec<Row>,
+    pub(super) simulation: Option<Simulation>,
+    pub(super) complete: bool,
 }
 
-#[derive(Serialize)]
-pub(super) struct Settings {
-    stream_version: u32,
-    seed: String,
-    turns: u64,
-    complete: bool,
-    #[serde(rename = "confidence", serialize_with = "data::level")]
-    pub(super) level: Confidence,
-}
-
-/// The last seven values are `None` for a hold value that was not simulated.
-#[derive(Serialize)]
 pub(super) struct Row {
-    pub(super) hold: u32,
-    pub(super) mean: f64,
-    pub(super) pig: f64,
+    /// The hold value or the number of rolls.
+    pub(super) limit: u32,
+    pub(super) mean: Quantity,
+    pub(super) pig: Quantity,
+    /// It has the best mean score, whatever is counted.
     pub(super) best: bool,
-    turns: Option<u64>,
-    mean_estimate: Option<f64>,
-    mean_low: Option<f64>,
-    mean_high: Option<f64>,
-    pig_estimate: Option<f64>,
-    pig_low: Option<f64>,
-    pig_high: Option<f64>,
+    pub(super) turns: Option<u64>,
 }
 
-/// An exact value, and its estimate with the ends of its interval.
-pub(super) type Quantity = (f64, [Option<f64>; 3]);
-
-impl Row {
-    pub(super) fn mean_score(&self) -> Quantity {
-        (self.mean, [self.mean_estimate, self.mean_low, self.mean_high])
-    }
-
-    pub(super) fn pig_chance(&self) -> Quantity {
-        (self.pig, [self.pig_estimate, self.pig_low, self.pig_high])
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Quantity {
+    pub(super) exact: f64,
+    pub(super) estimate: Option<Estimate>,
 }
 
 impl SweepReport {
-    pub(crate) fn new(holds: &[Hold], simulation: Option<Simulation>) -> Self {
-        let exacts: Vec<_> = holds.iter().copied().map(Exact::new).collect();
-        let means: Vec<_> = exacts.iter().map(Exact::mean).collect();
-        // Compared as fractions, so that a tie is a true one.
-        let highest = means.iter().max();
-        let row = |i: usize| {
-            let played = simulation
-                .as_ref()
-                .and_then(|s| Some((s.tallies.get(i)?, s.level)));
-            let [mean_estimate, mean_low, mean_high] = played
-                .map_or([None; 3], |(tally, level)| {
-                    parts(tally.mean_at(level))
-                });
-            let [pig_estimate, pig_low, pig_high] = played
-                .map_or([None; 3], |(tally, level)| {
-                    parts(tally.estimate_at(0, level))
-                });
+    /// There is at least one point, and `asked` for a sweep that was not stopped.
+    pub(crate) fn new(
+        over: Over,
+        points: &[Point],
+        asked: usize,
+        simulation: Option<Simulation>,
+    ) -> Self {
+        let highest = points.iter().map(|point| &point.mean_score).max();
+        let row = |(index, point): (usize, &Point)| {
+            let played = simulation.as_ref().and_then(|simulation| {
+                let tally = simulation.tallies.get(index)?;
+                (tally.total() > 0).then_some((tally, simulation.level))
+            });
+            // A tally of rolls does not tell which turns were pigs.
+            let scores =
+                played.filter(|_| point.rules.outcome == Outcome::Score);
             Row {
-                hold: holds[i].get(),
-                mean: means[i].to_f64(),
-                pig: exacts[i].probability(0).to_f64(),
-                best: Some(&means[i]) == highest,
+                limit: over.value(&point.rules),
+                mean: Quantity {
+                    exact: point.mean_outcome,
+                    estimate: played.map(|(tally, level)| tally.mean_at(level)),
+                },
+                pig: Quantity {
+                    exact: point.pig,
+                    estimate: scores
+                        .map(|(tally, level)| tally.estimate_at(0, level)),
+                },
+                best: Some(&point.mean_score) == highest,
                 turns: played.map(|(tally, _)| tally.total()),
-                mean_estimate,
-                mean_low,
-                mean_high,
-                pig_estimate,
-                pig_low,
-                pig_high,
             }
         };
-        let holds: Vec<_> = (0..holds.len()).map(row).collect();
-        let settings =
-            simulation.map(|Simulation { seed, turns, level, .. }| Settings {
-                stream_version: STREAM_VERSION,
-                seed: seed.to_string(),
-                turns: turns.get(),
-                complete: holds
-                    .iter()
-                    .all(|row| row.turns == Some(turns.get())),
-                level,
-            });
-        let best =
-            holds.iter().filter(|row| row.best).map(|row| row.hold).collect();
-        Self { mode: "sweep", settings, holds, best }
+        let rows: Vec<_> = points.iter().enumerate().map(row).collect();
+        let turns =
+            simulation.as_ref().map(|simulation| simulation.turns.get());
+        let complete =
+            rows.len() == asked && rows.iter().all(|row| row.turns == turns);
+        Self { over, rules: points[0].rules, rows, simulation, complete }
+    }
+
+    pub(super) fn best(&self) -> Vec<u32> {
+        self.rows.iter().filter(|row| row.best).map(|row| row.limit).collect()
     }
 
     pub(crate) fn write(
@@ -125,105 +135,51 @@ impl SweepReport {
         out: &mut impl Write,
         format: ListFormat,
     ) -> io::Result<()> {
+        let key = self.over.name();
+        let rows = self.rows.iter().map(|row| {
+            Record::new()
+                .with(key, row.limit)
+                .with("mean", row.mean.exact)
+                .with("pig", row.pig.exact)
+                .with("best", row.best)
+                .with("turns", row.turns)
+                .with_estimate(
+                    ["mean_estimate", "mean_low", "mean_high"],
+                    row.mean.estimate,
+                )
+                .with_estimate(
+                    ["pig_estimate", "pig_low", "pig_high"],
+                    row.pig.estimate,
+                )
+        });
+        let simulation = self.simulation.as_ref();
+        let seed = simulation.map(|simulation| simulation.seed.to_string());
+        let rules = Record::new()
+            .with(key, None::<u32>)
+            .and(&Experiment::Pig(self.rules).record())
+            .with("complete", self.complete);
         match format {
             ListFormat::Table => self.write_table(out),
-            ListFormat::Csv => data::write_csv(out, &self.holds),
-            ListFormat::Json => data::write_json(out, self),
-        }
-    }
-
-    pub(super) fn title(&self) -> String {
-        let holds = match &self.holds[..] {
-            [first, .., last] => format!("{} to {}", first.hold, last.hold),
-            _ => self.best_holds(),
-        };
-        match &self.settings {
-            None => format!("Hold at {holds}: exact values"),
-            Some(Settings { turns, seed, .. }) => {
-                format!(
-                    "Hold at {holds}: {} each, seed {seed}",
-                    plural(*turns, "turn")
-                )
+            ListFormat::Csv => {
+                let sweep = Record::new().with("seed", seed).and(&rules);
+                data::write_csv(out, rows.map(|row| row.and(&sweep)))
+            }
+            ListFormat::Json => {
+                let report = Record::new()
+                    .with("mode", "sweep")
+                    .with("over", key)
+                    .with_some(
+                        "stream_version",
+                        simulation.map(|_| STREAM_VERSION),
+                    )
+                    .with_some("seed", seed)
+                    .with_some("turns", simulation.map(|s| s.turns.get()))
+                    .and(&rules)
+                    .with_some("confidence", simulation.map(|s| s.level.get()))
+                    .with_list("holds", rows)
+                    .with("best", self.best());
+                data::write_json(out, &report)
             }
         }
-    }
-
-    /// `20 and 21`.
-    pub(super) fn best_holds(&self) -> String {
-        self.best.iter().map(u32::to_string).collect::<Vec<_>>().join(" and ")
-    }
-
-    fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let rows = || self.holds.iter();
-        let hold = Column::right("Hold", rows().map(|row| row.hold));
-        let mark = Column::left(
-            "",
-            rows().map(|row| if row.best { "best" } else { "" }),
-        );
-        let [mean, mean_estimate] = self.columns("Mean score", Row::mean_score);
-        let [pig, pig_estimate] =
-            self.columns("Chance of a pig", Row::pig_chance);
-
-        write_wrapped(out, &self.title(), "")?;
-        if self.settings.as_ref().is_some_and(|settings| !settings.complete) {
-            writeln!(
-                out,
-                "This result is partial: not every turn was played."
-            )?;
-        }
-        writeln!(out)?;
-        let all = [&hold, &mean, &mean_estimate, &pig, &pig_estimate, &mark];
-        if self.settings.is_none() {
-            let bar = bars(&rows().map(|row| row.mean).collect::<Vec<_>>());
-            write_grid(out, &[&hold, &mean, &pig, &bar, &mark])?;
-        } else if fits_page(&all) {
-            write_grid(out, &all)?;
-        } else {
-            write_grid(out, &[&hold, &mean, &mean_estimate, &mark])?;
-            writeln!(out)?;
-            write_grid(out, &[&hold, &pig, &pig_estimate])?;
-        }
-        let tie = if self.best.len() > 1 { ", which tie exactly" } else { "" };
-        writeln!(
-            out,
-            "\nBest mean score in this range: hold at {}{tie}.",
-            self.best_holds()
-        )?;
-        match &self.settings {
-            Some(Settings { level, .. }) => {
-                writeln!(
-                    out,
-                    "± is half the width of the {} interval.",
-                    percent(*level)
-                )
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// The exact values of a quantity, and its estimates.
-    fn columns(
-        &self,
-        heading: &str,
-        quantity: fn(&Row) -> Quantity,
-    ) -> [Column; 2] {
-        let rows = || self.holds.iter().map(quantity);
-        let places = decimals(rows().map(|(_, [_, low, high])| (low, high)));
-        let estimate = |(_, parts): Quantity| match parts {
-            [Some(value), Some(low), Some(high)] => {
-                format!("{value:.places$} ± {:.places$}", (high - low) / 2.0)
-            }
-            [Some(value), ..] => {
-                format!("{value:.places$}   {:>1$}", "-", places + 2)
-            }
-            _ => "-".into(),
-        };
-        [
-            Column::right(
-                heading,
-                rows().map(|(exact, _)| decimal(exact, places.max(6))),
-            ),
-            Column::right("Simulated", rows().map(estimate)),
-        ]
     }
 }

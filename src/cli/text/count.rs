@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::engine::Turns;
-use crate::pig::Hold;
+use crate::pig::{Hold, Rolls};
 use crate::show::{shorten, visible};
 
 /// Reads a number of turns.
@@ -16,6 +16,13 @@ pub(crate) fn turns(text: &str) -> Result<Turns> {
 pub(crate) fn hold(text: &str) -> Result<Hold> {
     let hold = in_range(text, "the hold value", 1, Hold::MAX.get().into())?;
     Ok(Hold::new(hold as u32)?)
+}
+
+/// Reads a number of rolls.
+pub(crate) fn rolls(text: &str) -> Result<Rolls> {
+    let rolls =
+        in_range(text, "the number of rolls", 1, Rolls::MAX.get().into())?;
+    Ok(Rolls::new(rolls as u32)?)
 }
 
 /// Reads a C `int` or `unsigned` as `srand` does: a negative one wraps.

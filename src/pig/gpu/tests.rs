@@ -1,6 +1,5 @@
 //! The checks against devices that lie, and the OpenCL kernel against `replay`.
 
-use std::io::Write;
 use std::ops::ControlFlow::Continue;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
@@ -80,43 +79,31 @@ fn a_device_that_is_wrong_from_the_start_fails_its_test() {
 
 #[test]
 fn no_count_of_a_lying_launch_is_entered() {
-    let stream =
-        Stream { seed: 9, turns: Turns::new(40 * CHUNK_TURNS + 5).unwrap() };
-    let chunks = || stream.turns.chunks();
-    let alone =
-        Crew::new(cpu(Rules::default()))
-            .drive(stream, chunks(), |_| Continue(()));
+    let stream = Stream { seed: 9, turns: Turns::MAX };
+    let crew = || Crew::new(cpu(Rules::default()));
     for (spoil, cause) in LIES {
-        let start = move |index| {
-            let honest = if index == 0 { 1 } else { usize::MAX };
-            Ok(Arc::new(liar(honest, spoil)) as Arc<dyn Worker>)
-        };
-        let roster = Roster::new(false, ["liar".into(), "honest".into()]);
-        let mut crew = Crew::new(cpu(Rules::default())).with_devices(
-            roster,
-            start,
-            || Continue(()),
-        );
+        let start = move |_| Ok(Arc::new(liar(3, spoil)) as Arc<dyn Worker>);
+        let roster = Roster::new(false, ["liar".into()]);
+        let mut lying = crew().with_devices(roster, start, || Continue(()));
         let mut warnings = String::new();
-        let played = crew.drive(stream, chunks(), |progress| {
+        let played = lying.drive(stream, 0..1000, |progress| {
             warnings.extend(progress.warnings().iter().cloned());
             Continue(())
         });
-        assert_eq!(played, alone);
+        assert_eq!(played.fault, Some(Fault::NoWorkerLeft));
         assert!(warnings.starts_with("liar is dropped"), "{warnings}");
         assert!(warnings.contains(cause), "{warnings}");
+        let prefix = 0..played.tally.total() / CHUNK_TURNS;
+        assert_eq!(
+            played.tally,
+            crew().drive(stream, prefix, keep_going).tally
+        );
     }
 }
 
-/// The first OpenCL device. Without one, `test` is skipped aloud, unless
-/// `PIGSIM_TEST_OPENCL` is set.
 fn device_for(test: &str) -> Option<Device> {
     let device = devices().into_iter().next();
-    if device.is_none() {
-        assert!(std::env::var_os("PIGSIM_TEST_OPENCL").is_none());
-        let line = format!("skipped: {test} needs an OpenCL device\n");
-        std::io::stderr().write_all(line.as_bytes()).unwrap();
-    }
+    crate::support::has_opencl(test, device.is_some());
     device
 }
 

@@ -1,13 +1,10 @@
 //! Holds every kernel at hand equal to `replay`.
 
-use std::io::Write;
-
 use proptest::prelude::*;
 
 use super::vector::MAX_WIDTH;
 use super::*;
-use crate::batch::Batch;
-use crate::engine::{CHUNK_TURNS, Stream, Turns, keep_going};
+use crate::engine::{CHUNK_TURNS, Crew, Stream, Turns};
 use crate::pig::tests::any_rules;
 use crate::pig::{Die, Outcome, Rolls};
 
@@ -33,15 +30,15 @@ fn assert_all_equal_replay(hold: u32, chunks: &[Chunk]) {
     assert_rules_equal_replay(Hold::new(hold).unwrap().into(), chunks);
 }
 
-/// Writes past the test harness, which would keep it to itself.
 #[test]
 fn kernels_that_cannot_run_here_are_refused_and_named() {
     for kernel in Kernel::ALL {
         if let Err(error) = kernel.check() {
             assert_eq!(error, Error::KernelUnavailable(kernel));
             let needs = kernel.requirement();
-            let line = format!("skipped: the {kernel} kernel needs {needs}\n");
-            std::io::stderr().write_all(line.as_bytes()).unwrap();
+            crate::support::skipped(&format!(
+                "the {kernel} kernel, which needs {needs}"
+            ));
         }
     }
 }
@@ -135,8 +132,9 @@ fn far_chunks_have_their_known_counts() {
         (953_674_316_406, [163943, 26263, 24682, 19546, 14039, 9148, 4523]),
     ] {
         for kernel in Kernel::available() {
-            let batch = Batch::new(Turns::MAX.get()).kernel(kernel);
-            let tally = batch.run_chunks(chunk..chunk + 1, keep_going).unwrap();
+            let stream = Stream { seed: 1000, turns: Turns::MAX };
+            let crew = Crew::new(kernel.worker(Rules::default()).unwrap());
+            let tally = crew.replay(stream, chunk..chunk + 1).unwrap();
             let scores = Hold::default().scores();
             assert_eq!(
                 scores.map(|score| tally.count(score)),

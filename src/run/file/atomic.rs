@@ -1,10 +1,15 @@
 //! Files that are replaced whole or not at all.
 
-use std::fs;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+use tempfile::NamedTempFile;
+
+/// A temporary file is named `.NAME.`, this many random characters, `.tmp`.
+const RANDOM_LENGTH: usize = 6;
+const ENDING: &str = ".tmp";
 
 /// The file that `path` stands for, which need not exist yet. A rename must
 /// replace that file, and never a link to it, a device or a pipe.
@@ -28,17 +33,74 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Fails if [`replace`] would, as far as that can be told without writing.
-pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
-    if path.exists() {
-        fs::File::options().append(true).open(path)?;
+/// `.NAME.`, with which the names of the hidden files beside `path` begin.
+pub(super) fn hidden_prefix(path: &Path) -> OsString {
+    let mut prefix = OsString::from(".");
+    prefix.push(path.file_name().unwrap_or_default());
+    prefix.push(".");
+    prefix
+}
+
+fn directory(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Makes the file that is to take the place of `path`, which [`resolve`] gave.
+/// Fails if `path` is write-protected, which a rename would not notice.
+pub(crate) fn successor(path: &Path) -> io::Result<NamedTempFile> {
+    let old = fs::metadata(path).ok();
+    if let Some(old) = &old {
+        if old.permissions().readonly() {
+            let kind = io::ErrorKind::PermissionDenied;
+            return Err(io::Error::new(kind, "it is write-protected"));
+        }
+        File::options().write(true).open(path)?;
     }
-    AtomicWriteFile::open(path)?.discard()
+    // `create_new` gives it the permissions of any new file.
+    let new = tempfile::Builder::new()
+        .prefix(&hidden_prefix(path))
+        .rand_bytes(RANDOM_LENGTH)
+        .suffix(ENDING)
+        .make_in(directory(path), |name| File::create_new(name))?;
+    // These are courtesies. In a container the owner may have no number at
+    // all, and some file systems have no permissions.
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            let _ = fchown(new.as_file(), None, Some(old.gid()));
+            let _ = fchown(new.as_file(), Some(old.uid()), None);
+        }
+        let _ = new.as_file().set_permissions(old.permissions());
+    }
+    Ok(new)
 }
 
 /// Writes a new file, syncs it, and renames it to `path`.
 pub(crate) fn replace(path: &Path, contents: &str) -> io::Result<()> {
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(contents.as_bytes())?;
-    file.commit()
+    let mut new = successor(path)?;
+    new.as_file_mut().write_all(contents.as_bytes())?;
+    new.as_file().sync_all()?;
+    new.persist(path)?;
+    // Not every system can sync a directory, and the file is in place anyway.
+    let _ = File::open(directory(path)).and_then(|entries| entries.sync_all());
+    Ok(())
+}
+
+/// Removes the successors of `path` that killed processes have left. Only the
+/// holder of its lock can know that none of them is in use.
+pub(super) fn remove_leftovers(path: &Path) {
+    let prefix = hidden_prefix(path);
+    for entry in fs::read_dir(directory(path)).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let random = (name.as_encoded_bytes())
+            .strip_prefix(prefix.as_encoded_bytes())
+            .and_then(|rest| rest.strip_suffix(ENDING.as_bytes()));
+        if random.is_some_and(|random| {
+            random.len() == RANDOM_LENGTH
+                && random.iter().all(u8::is_ascii_alphanumeric)
+        }) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

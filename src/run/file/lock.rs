@@ -4,11 +4,11 @@
 //! it. So the lock is on a file beside it. The system lets go of the lock when
 //! its process ends, however that happens.
 
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use super::FileError;
+use super::atomic::hidden_prefix;
 
 pub(super) struct Lock {
     path: PathBuf,
@@ -18,32 +18,37 @@ pub(super) struct Lock {
 impl Lock {
     /// Returns `None` where no lock can be had: on a file system without
     /// locks, or in a directory that nobody can save to anyway.
-    pub(super) fn beside(run_file: &Path) -> Result<Option<Self>> {
-        let mut name = OsString::from(".");
-        name.push(run_file.file_name().unwrap_or_default());
-        name.push(".lock");
+    pub(super) fn beside(run_file: &Path) -> Result<Option<Self>, FileError> {
+        let mut name = hidden_prefix(run_file);
+        name.push("lock");
         let path = run_file.with_file_name(name);
         loop {
-            let opened = File::options().create(true).append(true).open(&path);
-            // Another user's lock file can be read, and that is enough.
-            let Ok(file) = opened.or_else(|_| File::open(&path)) else {
-                return Ok(None);
-            };
-            match file.try_lock() {
+            let Some(file) = open(&path) else { return Ok(None) };
+            // On NFS a file that is open only for reading can take only a
+            // shared lock, which still excludes its owner's.
+            let taken = file.try_lock().or_else(|error| match error {
+                TryLockError::WouldBlock => Err(error),
+                TryLockError::Error(_) => file.try_lock_shared(),
+            });
+            match taken {
                 Ok(()) if is_at(&file, &path) => {
                     return Ok(Some(Self { path, file }));
                 }
                 // The last holder removed the file after we had opened it.
                 Ok(()) => {}
-                Err(TryLockError::WouldBlock) => {
-                    bail!(
-                        "another pigsim process is using it and holds its lock"
-                    )
-                }
+                Err(TryLockError::WouldBlock) => return Err(FileError::Locked),
                 Err(TryLockError::Error(_)) => return Ok(None),
             }
         }
     }
+}
+
+/// Windows cannot lock a file that is open only to append, and NFS needs it
+/// open for writing. Another user's lock file may only be readable.
+fn open(path: &Path) -> Option<File> {
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    options.open(path).or_else(|_| File::open(path)).ok()
 }
 
 impl Drop for Lock {
@@ -69,4 +74,26 @@ fn is_at(file: &File, path: &Path) -> bool {
 #[cfg(not(unix))]
 fn is_at(_: &File, _: &Path) -> bool {
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Seek, Write};
+
+    use super::*;
+
+    #[test]
+    fn the_handle_reads_and_writes_in_place_as_every_system_needs() {
+        let directory = tempfile::tempdir().unwrap();
+        let run_file = directory.path().join("run.json");
+        let mut lock = Lock::beside(&run_file).unwrap().unwrap();
+        for text in ["ab", "c"] {
+            lock.file.write_all(text.as_bytes()).unwrap();
+            lock.file.rewind().unwrap();
+        }
+        let mut text = String::new();
+        lock.file.read_to_string(&mut text).unwrap();
+        assert_eq!(text, "cb");
+        assert!(matches!(Lock::beside(&run_file), Err(FileError::Locked)));
+    }
 }

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::pool;
 use crate::cli::report::Format;
+use crate::cli::rules::RulesOptions;
 use crate::cli::text::count;
+use crate::cli::workers::{WorkerOptions, kernel};
 use crate::engine::Turns;
-use crate::pig::{Hold, Kernel};
+use crate::pig::Kernel;
 use crate::run::Shard;
 use crate::stats::turns_for_precision;
 
@@ -30,26 +30,11 @@ pub(in crate::cli) struct Args {
     )]
     pub(super) precision: Option<f64>,
     /// Stop after this long, such as 30s, 10m or 2h
-    #[arg(long = "for", value_name = "DURATION", value_parser = duration)]
+    #[arg(long = "for", value_name = "DURATION", value_parser = options::duration)]
     pub(super) budget: Option<Duration>,
     /// A number below 2^64, or `random` [default: 1000]
     #[arg(long, value_name = "N", value_parser = Seed::parse)]
     pub(super) seed: Option<Seed>,
-    /// Hold at this total, from 1 to 1000 [default: 20]
-    #[arg(long, value_name = "N", value_parser = count::hold)]
-    pub(super) hold: Option<Hold>,
-    /// Worker threads [default: RAYON_NUM_THREADS, else SLURM_CPUS_PER_TASK,
-    /// else all cores]
-    #[arg(long, value_name = "N", value_parser = pool::parse)]
-    pub(super) threads: Option<usize>,
-    /// The turn loop; all give the same counts
-    #[arg(
-        long,
-        value_name = "K",
-        default_value = "auto",
-        value_parser = kernel()
-    )]
-    pub(super) kernel: Kernel,
     #[command(flatten)]
     pub(super) confidence: options::ConfidenceOption,
     /// How to print the result
@@ -61,14 +46,37 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FILE")]
     pub(super) save: Option<PathBuf>,
     /// Play only part I of N, to be joined by `merge`; needs --save
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", value_parser = shard)]
     pub(super) shard: Option<Shard>,
     /// Show no progress and no speed
     #[arg(long, short)]
     pub(super) quiet: bool,
+    #[command(flatten)]
+    pub(super) rules: RulesOptions,
+    #[command(flatten)]
+    pub(super) workers: WorkerOptions,
+    /// The CPU's turn loop; all give the same counts
+    #[arg(long, value_name = "K", default_value = "auto", value_parser = kernel())]
+    pub(super) kernel: Kernel,
 }
 
 impl Args {
+    /// Refuses options that do not go together.
+    pub(super) fn check(&self) -> Result<()> {
+        if self.shard.is_some() {
+            ensure!(
+                self.save.is_some(),
+                "--shard needs --save FILE, since `merge` reads run files"
+            );
+            ensure!(
+                self.seed != Some(Seed::Random),
+                "--shard cannot go with --seed random: all shards need the \
+                 same seed"
+            );
+        }
+        self.target().map(drop)
+    }
+
     /// The turn count, if the command gives one.
     pub(super) fn target(&self) -> Result<Option<Turns>> {
         let Some(precision) = self.precision else { return Ok(self.turns) };
@@ -90,20 +98,16 @@ fn precision(text: &str) -> Result<f64> {
     width.context("write a half-width between 0 and 1, such as 1e-6")
 }
 
-fn duration(text: &str) -> Result<Duration> {
-    const HINT: &str = "write a time with its unit, such as 30s, 10m or 1h30m";
-    // To humantime a capital M is a month, which few who type it mean.
-    let duration =
-        humantime::parse_duration(&text.to_lowercase()).ok().context(HINT)?;
-    ensure!(!duration.is_zero(), "the time must be above zero; {HINT}");
-    Ok(duration)
-}
-
-fn kernel() -> impl TypedValueParser<Value = Kernel> {
-    let names = ["auto"].into_iter().chain(Kernel::ALL.map(Kernel::name));
-    PossibleValuesParser::new(names).map(|name| {
-        let named =
-            Kernel::ALL.into_iter().find(|kernel| kernel.name() == name);
-        named.unwrap_or_else(Kernel::fastest)
-    })
+fn shard(text: &str) -> Result<Shard> {
+    let (index, total) = text
+        .split_once('/')
+        .context("write I/N, such as 3/8 for the third of eight shards")?;
+    let total = count::in_range(
+        total,
+        "the number of shards",
+        1,
+        Shard::MAX_COUNT.into(),
+    )?;
+    let index = count::in_range(index, "the shard's number", 1, total)?;
+    Ok(Shard::new(index as u32, total as u32)?)
 }

@@ -3,19 +3,23 @@
 mod dialogue;
 mod trace;
 
+use std::cell::LazyCell;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
 use dialogue::Dialogue;
 
+use super::conclude;
 use crate::cli::classroom::edition::Edition;
 use crate::cli::meter::Meter;
+use crate::cli::plot_file::PlotOption;
 use crate::cli::report::{Format, Summary, in_words};
 use crate::cli::text::count;
-use crate::cli::{Status, options, output, signals};
+use crate::cli::{Status, options, output, rules, signals};
 use crate::crand::{CRand, Libc};
 use crate::engine::{Tally, Turns};
-use crate::pig::{Exact, GradedTable, Hold, Reference};
+use crate::pig::{Die, Exact, GradedTable, Hold, Outcome, Reference};
+use crate::run::{Experiment, Run};
 
 /// The options that say which run of the assignment is meant.
 #[derive(clap::Args)]
@@ -40,9 +44,28 @@ pub(super) struct AssignmentOptions {
     /// Fix the number of newlines between the last prompt and the table
     #[arg(long, value_name = "N", value_parser = options::newlines())]
     pub(super) newlines: Option<u8>,
+    // These three are here only to be refused in plain words.
+    #[arg(long, hide = true, value_parser = rules::die)]
+    die: Option<Die>,
+    #[arg(long, hide = true)]
+    rolls: Option<String>,
+    #[arg(long, hide = true, ignore_case = true, value_parser = rules::outcome())]
+    outcome: Option<Outcome>,
 }
 
 impl AssignmentOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        ensure!(
+            self.die.unwrap_or_default() == Die::default()
+                && self.rolls.is_none()
+                && self.outcome.unwrap_or_default() == Outcome::Score,
+            "the assignment has a d6, a hold value and the score, and no other \
+             rules; --die, --rolls and --outcome go with `pigsim batch`, \
+             `exact`, `sweep` and `converge`"
+        );
+        Ok(())
+    }
+
     pub(super) fn seed(&self) -> u32 {
         self.seed.unwrap_or(self.edition.seed())
     }
@@ -63,6 +86,8 @@ pub(in crate::cli) struct Args {
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "graded")]
     format: Format,
+    #[command(flatten)]
+    plot: PlotOption,
     /// Show no progress
     #[arg(long, short)]
     quiet: bool,
@@ -75,6 +100,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         "--trace would spoil CSV or JSON; use it with --format graded or table"
     );
     let options = &args.assignment;
+    options.check()?;
+    let plot = args.plot.prepare(None)?;
     let (hold, turns) = match args.turns {
         Some(turns) => (options.hold.unwrap_or_default(), turns),
         None => Dialogue::new(options, !is_data).ask()?,
@@ -82,48 +109,56 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let (libc, seed) = (options.libc, options.seed());
     warn_of_period(libc, hold, turns);
 
-    let report = |out: &mut output::Out, tally: &Tally| match args.format {
-        // A grader's many short runs need no statistics.
-        Format::Graded => write!(out, "{}", GradedTable::new(hold, tally)),
-        format => Summary::of_reference(
-            (libc, seed),
-            hold,
-            turns,
-            tally,
-            args.confidence.level,
-        )
-        .write(out, format),
-    };
+    let mut tally = None;
     if args.trace {
         output::print(|out| {
-            let tally = trace::play(out, CRand::new(libc, seed), hold, turns)?;
-            report(out, &tally)
+            let played = trace::play(out, CRand::new(libc, seed), hold, turns);
+            played.map(|played| tally = Some(played))
         })?;
-        return Ok(Status::Done);
     }
+    let tally = match tally {
+        Some(tally) => tally,
+        // The reader of the trace has gone.
+        None if args.trace && !plot.is_wanted() => return Ok(Status::Done),
+        None => play(
+            Reference::new(turns.get()).libc(libc).seed(seed).hold(hold),
+            args.quiet,
+        )?,
+    };
 
-    signals::catch()?;
-    let mut meter = Meter::start(args.quiet);
-    let tally =
-        Reference::new(turns.get()).libc(libc).seed(seed).hold(hold).run_with(
-            |progress| {
-                meter.update(progress.done() as f64, progress.target() as f64);
-                signals::flow()
-            },
-        )?;
-    drop(meter);
-    output::print(|out| report(out, &tally))?;
-    if let Some(signal) =
-        signals::caught().filter(|_| tally.total() < turns.get())
-    {
+    // A grader's many short runs need no statistics.
+    let summary = LazyCell::new(|| {
+        let run = Run::new(
+            Experiment::Pig(hold.into()),
+            seed.into(),
+            Some(turns),
+            None,
+        );
+        Summary::new(Run { tally: tally.clone(), ..run }, args.confidence.level)
+            .on_libc(libc)
+    });
+    let printed = output::print(|out| match args.format {
+        Format::Graded => write!(out, "{}", GradedTable::new(hold, &tally)),
+        format => summary.write(out, format),
+    });
+    if tally.total() < turns.get() {
+        signals::say_if_stopped();
         output::note(format!(
-            "Stopped by {signal}, so the result is partial.\n\
-             The same counts again: pigsim reference {} --seed {seed} \
+            "The same counts again: pigsim reference {} --seed {seed} \
              --hold {hold} --libc {libc}",
             tally.total()
         ));
     }
-    Ok(signals::status())
+    Ok(conclude([printed, plot.write(|| summary.svg())], signals::status()))
+}
+
+fn play(reference: Reference, quiet: bool) -> Result<Tally> {
+    signals::catch()?;
+    let mut meter = Meter::start(quiet);
+    Ok(reference.run_with(|progress| {
+        meter.update(progress.done() as f64, progress.target() as f64);
+        signals::flow()
+    })?)
 }
 
 fn warn_of_period(libc: Libc, hold: Hold, turns: Turns) {

@@ -1,84 +1,80 @@
-//! The plot of a sweep over hold values.
+//! The plot of a sweep.
 
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::{
-    Axis, Chart, EXACT, Panel, chart, estimates, legend, line_key, picture,
-    unit,
-};
+use super::axis::Axis;
+use super::chart::Chart;
+use super::{EXACT, Panel, picture};
 use crate::cli::report::SweepReport;
 use crate::cli::report::layout::percent;
-use crate::cli::report::sweep::{Quantity, Row};
+use crate::cli::report::sweep::{Over, Quantity, Row};
+
+const SHARED_DICE: &str = "All points are played with the same dice, so they \
+    tend to stray to the same side. That is no bias.";
 
 impl SweepReport {
     pub(crate) fn svg(&self) -> Result<String> {
-        picture(&self.title(), 2, |panels| {
-            let (mut means, unit) =
-                self.curve(&panels[0], "Mean score", 1.55, Row::mean_score)?;
-            let ring = BLACK.stroke_width(2);
-            let best = self.holds.iter().filter(|row| row.best);
-            means
-                .draw_series(best.map(|row| {
-                    Circle::new((f64::from(row.hold), row.mean / unit), 7, ring)
-                }))?
-                .label(format!("Best: hold at {}", self.best_holds()))
-                .legend(move |(x, y)| Circle::new((x + 9, y), 6, ring));
-            legend(&mut means, SeriesLabelPosition::UpperRight)?;
-            self.curve(&panels[1], "Chance of a pig", 1.05, Row::pig_chance)
-                .map(drop)
+        let played = self.rows.iter().filter(|row| row.turns.is_some()).count();
+        let notes = self
+            .partial_sentence()
+            .into_iter()
+            .chain((played > 1).then_some(SHARED_DICE));
+        let notes: Vec<_> = notes.map(String::from).collect();
+        picture(&self.title(), &notes, 2, |panels| {
+            let mut means =
+                self.curve(&panels[0], self.mean_name(), |row| row.mean)?;
+            let best = self.placed().filter(|(_, row)| row.best);
+            means.circles(
+                &format!("Best: {}", self.best_in_words()),
+                (7, BLACK.stroke_width(2)),
+                best.map(|(place, row)| (place, row.mean.exact)),
+            )?;
+            self.curve(&panels[1], "Chance of a pig", |row| row.pig).map(drop)
         })
     }
 
-    /// Draws a quantity against the hold value, and returns the y axis's unit.
-    /// The axis is `room` times as high as the curve, to leave some for a
-    /// legend.
+    fn placed(&self) -> impl Iterator<Item = (f64, &Row)> {
+        (0..).map(f64::from).zip(&self.rows)
+    }
+
+    /// Draws a quantity against the limit, on an axis that just holds it.
     fn curve<'a, 'b>(
         &self,
         panel: &'a Panel<'b>,
         name: &str,
-        room: f64,
         quantity: fn(&Row) -> Quantity,
-    ) -> Result<(Chart<'a, 'b>, f64)> {
-        let rows = || {
-            self.holds.iter().map(|row| (f64::from(row.hold), quantity(row)))
-        };
-        let heights = rows().map(|(_, (exact, [value, _, high]))| {
-            high.or(value).unwrap_or(0.0).max(exact)
+    ) -> Result<Chart<'a, 'b>> {
+        let rows = || self.placed().map(|(place, row)| (place, quantity(row)));
+        let exact: Vec<_> =
+            rows().map(|(place, row)| (place, row.exact)).collect();
+        let estimates: Vec<_> = rows()
+            .filter_map(|(place, row)| Some((place, row.estimate?)))
+            .collect();
+        let ends = estimates.iter().flat_map(|(_, estimate)| {
+            <[f64; 2]>::from(
+                estimate.interval.unwrap_or((estimate.value, estimate.value)),
+            )
         });
-        let highest = heights.fold(0.0, f64::max);
-        let (unit, y_name) = unit(name, highest);
-        let first = rows().next().map_or(1.0, |(hold, _)| hold);
-        let x = Axis {
-            name: "Hold value",
-            range: first - 0.5..first + self.holds.len() as f64 - 0.5,
+        let y =
+            Axis::around(name, exact.iter().map(|point| point.1).chain(ends));
+        let x_name = match self.over {
+            Over::Hold => "Hold value",
+            Over::Rolls => "Number of rolls",
         };
-        let y = Axis { name: &y_name, range: 0.0..room * highest / unit };
-        let mut chart = chart(panel, x, &|hold| hold.to_string(), y)?;
+        let limits: Vec<_> = self.rows.iter().map(|row| row.limit).collect();
 
-        let line: Vec<_> =
-            rows().map(|(hold, (exact, _))| (hold, exact / unit)).collect();
-        if let [only] = line[..] {
-            chart.draw_series([Circle::new(only, 4, EXACT.filled())])?;
-        }
-        chart
-            .draw_series([PathElement::new(line, EXACT.stroke_width(2))])?
-            .label("Exact")
-            .legend(line_key(EXACT));
-        if let Some(settings) = &self.settings {
-            let scaled = |(hold, (_, parts)): (f64, Quantity)| {
-                (hold, parts.map(|value| Some(value? / unit)))
-            };
+        let mut chart = Chart::new(panel, &Axis::places(x_name, &limits), &y)?;
+        chart.lines("Exact", EXACT.stroke_width(2), [exact])?;
+        if let Some(simulation) =
+            self.simulation.as_ref().filter(|_| !estimates.is_empty())
+        {
             let name = format!(
                 "Simulated, with its {} interval",
-                percent(settings.level)
+                percent(simulation.level)
             );
-            estimates(
-                &mut chart,
-                &name,
-                &rows().map(scaled).collect::<Vec<_>>(),
-            )?;
+            chart.estimates(&name, &estimates)?;
         }
-        Ok((chart, unit))
+        Ok(chart)
     }
 }

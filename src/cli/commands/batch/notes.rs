@@ -1,0 +1,70 @@
+//! What `pigsim batch` says on standard error before and after it plays.
+
+use super::Args;
+use crate::cli::report::Format;
+use crate::cli::rules::as_options;
+use crate::cli::{output, signals};
+use crate::pig::Rules;
+use crate::run::Run;
+use crate::run::file::RunFile;
+use crate::show::{grouped, plural};
+
+pub(super) fn announce(args: &Args, run: &Run, file: Option<&RunFile>) {
+    if args.quiet {
+        return;
+    }
+    if let Some((precision, turns)) = args.precision.zip(run.turns) {
+        let turns = plural(turns.get(), "turn");
+        output::note(format!("A precision of ±{precision:e} takes {turns}."));
+    }
+    if file.is_some_and(|file| file.stored.is_some()) {
+        let (seed, done) = (run.seed, plural(run.tally.total(), "turn"));
+        output::note(match run.target() {
+            Some(_) if run.is_complete() => "The saved run is finished.".into(),
+            Some(target) => format!(
+                "Resuming seed {seed} at {done} of {}.",
+                grouped(target)
+            ),
+            None => format!(
+                "The saved run of seed {seed} has {done} and no target."
+            ),
+        });
+    }
+}
+
+/// Tells how to repeat and how to continue a run that no turn count ended.
+pub(super) fn say_how_it_ended(
+    args: &Args,
+    run: &Run,
+    rules: &Rules,
+    has_failed: bool,
+    saved_to: Option<&RunFile>,
+) {
+    let shows_turns = args.format != Format::Graded;
+    match signals::caught() {
+        _ if run.turns.is_some() && run.is_complete() => return,
+        Some(_) => signals::say_if_stopped(),
+        None if has_failed => {
+            output::note("No worker is left, so the result is partial.")
+        }
+        None if args.budget.is_none() || (args.quiet && shows_turns) => return,
+        None if run.is_complete() => output::note("The time is up."),
+        None => output::note("The time is up, so the result is partial."),
+    }
+    let Run { seed, done, tally, .. } = run;
+    if tally.total() > 0 {
+        output::note(if done.is_prefix() && run.shard().is_none() {
+            let (turns, rules) = (tally.total(), as_options(rules));
+            format!(
+                "The same counts again: pigsim batch {turns} --seed {seed} {rules}"
+            )
+        } else {
+            format!("It covers chunks {done} of seed {seed}.")
+        });
+    }
+    if let Some(name) = saved_to.map(RunFile::name) {
+        output::note(format!(
+            "Saved in {name}; the same command goes on from there."
+        ));
+    }
+}

@@ -1,0 +1,153 @@
+//! One chart, and the few kinds of mark that the plots are made of.
+
+use anyhow::Result;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, VPos};
+
+use super::axis::Axis;
+use super::{FONT, GRID, Panel, SIMULATED, text};
+use crate::stats::Estimate;
+
+const LEFT: i32 = 92;
+
+/// A point of a chart: x and y.
+pub(super) type Point = (f64, f64);
+
+/// The key stands in a row above the axes, where it hides nothing.
+pub(super) struct Chart<'a, 'b> {
+    panel: &'a Panel<'b>,
+    context: ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>,
+    next_key: i32,
+}
+
+impl<'a, 'b> Chart<'a, 'b> {
+    pub(super) fn new(
+        panel: &'a Panel<'b>,
+        x: &Axis,
+        y: &Axis,
+    ) -> Result<Self> {
+        let mut context = ChartBuilder::on(panel)
+            .margin_top(36)
+            .margin_left(6)
+            .margin_right(28)
+            .x_label_area_size(48)
+            .y_label_area_size(LEFT - 6)
+            .build_cartesian_2d(x.clone(), y.clone())?;
+        context
+            .configure_mesh()
+            .disable_x_mesh()
+            .bold_line_style(GRID)
+            .x_label_formatter(&|&tick| x.label(tick))
+            .y_label_formatter(&|&tick| y.label(tick))
+            .x_desc(&x.name)
+            .y_desc(&y.name)
+            .label_style((FONT, 16))
+            .axis_desc_style((FONT, 17))
+            .draw()?;
+        Ok(Self { panel, context, next_key: LEFT })
+    }
+
+    /// Adds `name` to the key, and returns where its mark goes.
+    fn key(&mut self, name: &str) -> Result<(i32, i32)> {
+        let (x, y) = (self.next_key, 20);
+        self.panel.draw_text(
+            name,
+            &text(16, HPos::Left, VPos::Center),
+            (x + 24, y),
+        )?;
+        self.next_key += 44 + 7 * name.chars().count() as i32;
+        Ok((x + 9, y))
+    }
+
+    fn block_key(&mut self, name: &str, style: ShapeStyle) -> Result<()> {
+        let (x, y) = self.key(name)?;
+        Ok(self
+            .panel
+            .draw(&Rectangle::new([(x - 9, y - 5), (x + 9, y + 5)], style))?)
+    }
+
+    /// Lines that share a name and a style. One of a single point is a dot.
+    pub(super) fn lines(
+        &mut self,
+        name: &str,
+        style: ShapeStyle,
+        lines: impl IntoIterator<Item = Vec<Point>>,
+    ) -> Result<()> {
+        for line in lines {
+            if let [only] = line[..] {
+                self.context.draw_series([Circle::new(
+                    only,
+                    4,
+                    style.filled(),
+                )])?;
+            }
+            self.context.draw_series([PathElement::new(line, style)])?;
+        }
+        let (x, y) = self.key(name)?;
+        Ok(self
+            .panel
+            .draw(&PathElement::new([(x - 9, y), (x + 9, y)], style))?)
+    }
+
+    pub(super) fn circles(
+        &mut self,
+        name: &str,
+        (radius, style): (i32, ShapeStyle),
+        points: impl IntoIterator<Item = Point>,
+    ) -> Result<()> {
+        self.context.draw_series(
+            points.into_iter().map(|at| Circle::new(at, radius, style)),
+        )?;
+        let at = self.key(name)?;
+        Ok(self.panel.draw(&Circle::new(at, radius.max(3), style))?)
+    }
+
+    /// Draws estimates as dots, each with a line over its interval.
+    pub(super) fn estimates(
+        &mut self,
+        name: &str,
+        points: &[(f64, Estimate)],
+    ) -> Result<()> {
+        let (radius, line) = match points.len() {
+            ..=60 => (3, SIMULATED.stroke_width(2)),
+            _ => (1, SIMULATED.mix(0.35).stroke_width(1)),
+        };
+        self.context.draw_series(points.iter().filter_map(
+            |&(x, estimate)| {
+                let (low, high) = estimate.interval?;
+                Some(PathElement::new([(x, low), (x, high)], line))
+            },
+        ))?;
+        let dots = points.iter().map(|&(x, estimate)| (x, estimate.value));
+        self.circles(name, (radius, SIMULATED.filled()), dots)
+    }
+
+    /// Rectangles from one corner to the other.
+    pub(super) fn bars(
+        &mut self,
+        name: &str,
+        colour: RGBColor,
+        bars: impl IntoIterator<Item = [Point; 2]>,
+    ) -> Result<()> {
+        let bars = bars
+            .into_iter()
+            .map(|corners| Rectangle::new(corners, colour.filled()));
+        self.context.draw_series(bars)?;
+        self.block_key(name, colour.filled())
+    }
+
+    /// A white slash across a bar that is cut short, between two points.
+    pub(super) fn slash(&mut self, ends: [Point; 2]) -> Result<()> {
+        self.context
+            .draw_series([PathElement::new(ends, WHITE.stroke_width(5))])?;
+        Ok(())
+    }
+
+    /// Writes just above a point.
+    pub(super) fn write(&mut self, words: String, at: Point) -> Result<()> {
+        let style = text(13, HPos::Center, VPos::Bottom);
+        let label = EmptyElement::at(at) + Text::new(words, (0, -2), style);
+        self.context.draw_series([label])?;
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! Takes up a stored run, which a request may repeat or lengthen.
+
+use super::{Experiment, Run, Shard, Split};
+use crate::engine::{CHUNK_TURNS, Crew, Turns};
+use crate::show::{grouped, plural};
+
+/// Why a stored run is not the one that is wanted. The stored value is first.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Mismatch {
+    #[error("{}", other_experiment(&.0[0], &.0[1]))]
+    Experiment(Box<[Experiment; 2]>),
+    #[error("it has seed {0}, not {1}")]
+    Seed(u64, u64),
+    #[error("{}", other_shard(*.0, *.1))]
+    Shard(Option<Shard>, Option<Shard>),
+    #[error(
+        "it is a shard of {0}, not of {asked}, and only a whole run can be extended",
+        asked = grouped(.1.get())
+    )]
+    ShardOfOtherLength(String, Turns),
+    #[error("it is a run of {0}, and cannot shrink to the fewer {asked}", asked = grouped(.1.get()))]
+    Longer(String, Turns),
+    #[error("its counts do not belong to its seed")]
+    Counts,
+}
+
+fn other_experiment(stored: &Experiment, wanted: &Experiment) -> String {
+    match [stored, wanted].map(|one| one.rules()?.as_plain()) {
+        [Some(_), Some(hold)] => format!("it has {stored}, not {hold}"),
+        _ => format!("it has {stored}, not {wanted}"),
+    }
+}
+
+fn other_shard(stored: Option<Shard>, wanted: Option<Shard>) -> String {
+    let part = |shard: Option<Shard>| {
+        shard.map_or("a whole run".into(), |s| format!("shard {s}"))
+    };
+    match stored.and(wanted) {
+        Some(wanted) => format!("it is {}, not {wanted}", part(stored)),
+        None => format!("it is {}, not {}", part(stored), part(wanted)),
+    }
+}
+
+impl Run {
+    /// Fails unless this run can become `wanted` by playing on.
+    pub(crate) fn leads_to(&self, wanted: &Self) -> Result<(), Mismatch> {
+        if self.experiment != wanted.experiment {
+            let both = [self, wanted].map(|run| run.experiment.clone());
+            return Err(Mismatch::Experiment(both.into()));
+        } else if self.seed != wanted.seed {
+            return Err(Mismatch::Seed(self.seed, wanted.seed));
+        } else if self.shard() != wanted.shard() {
+            return Err(Mismatch::Shard(self.shard(), wanted.shard()));
+        }
+        let least = self.turns.map_or(self.tally.total(), Turns::get);
+        let stored = plural(least, self.experiment.noun());
+        match wanted.turns.filter(|&turns| Some(turns) != self.turns) {
+            Some(turns) if self.shard().is_some() => {
+                Err(Mismatch::ShardOfOtherLength(stored, turns))
+            }
+            Some(turns) if turns.get() < least => {
+                Err(Mismatch::Longer(stored, turns))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// This run with the target of `wanted`, to which it must lead.
+    pub(crate) fn resume(
+        mut self,
+        wanted: &Self,
+        crew: &Crew<'_>,
+    ) -> Result<Self, Mismatch> {
+        self.leads_to(wanted)?;
+        if wanted.turns.is_none_or(|turns| Some(turns) == self.turns) {
+            return Ok(self);
+        }
+        // A short chunk is no prefix of a longer one: its lanes go idle sooner.
+        let whole_chunks = self.stream().turns.get() / CHUNK_TURNS;
+        if self.done.end() > whole_chunks {
+            let short =
+                crew.replay(self.stream(), whole_chunks..self.done.end());
+            let rest = short.ok().and_then(|short| self.tally.without(&short));
+            self.tally = rest.ok_or(Mismatch::Counts)?;
+            self.done.truncate(whole_chunks);
+        }
+        Ok(Self { turns: wanted.turns, split: Split::Whole, ..self })
+    }
+}
