@@ -5,10 +5,15 @@
 #   slurm.sh TURNS SHARDS DIRECTORY [OPTIONS FOR SBATCH...]
 #   slurm.sh 1e16 100 run16 --cpus-per-task=8 --time=1:00:00
 #
+# The options are for the shards. The merge job gets only those that say who
+# pays, where and for how long a job may run, and whom to tell.
+#
 # DIRECTORY and the program must be visible from every node. Variables:
-#   SEED, HOLD  as for `pigsim batch` (default 1000 and 20)
-#   ARRAY       the shards to submit, such as 2,5-7 (default all)
-#   PIGSIM      the program (default: pigsim on the PATH)
+#   SEED, DIE, HOLD, ROLLS, OUTCOME  as for `pigsim batch`
+#   GPU     1 to play each shard on a GPU too; adds --gres=gpu:1, unless the
+#           options ask for GPUs themselves
+#   ARRAY   the shards to submit, such as 2,5-7 (default all)
+#   PIGSIM  the program (default: pigsim on the PATH)
 #
 # Submitting again is always safe: a shard goes on from its run file, and a
 # finished one only prints its result.
@@ -21,8 +26,7 @@ case "${1-}" in
         index=$SLURM_ARRAY_TASK_ID
         # The shard count is passed in. SLURM_ARRAY_TASK_COUNT would be wrong
         # when only some indices are submitted again.
-        exec "$2" batch "$3" --shard "$index/$4" --seed "$5" --hold "$6" \
-            --save "shard-$index.json"
+        exec "$2" batch --shard "$index/$3" --save "shard-$index.json" "${@:4}"
         ;;
     --merge-job)
         result=$("$2" merge shard-*.json --save merged.json)
@@ -31,19 +35,27 @@ case "${1-}" in
         ;;
 esac
 
+refuse() {
+    echo "Nothing was submitted: $1" >&2
+    exit 2
+}
+
 if (($# < 3)); then
     echo "usage: $0 TURNS SHARDS DIRECTORY [OPTIONS FOR SBATCH...]" >&2
     exit 2
 fi
-turns=$1 shards=$2 directory=$3 seed=${SEED:-1000} hold=${HOLD:-20}
+turns=$1 shards=$2 directory=$(realpath -m -- "$3")
 shift 3
-if ! pigsim=$(command -v "${PIGSIM:-pigsim}"); then
-    echo "cannot find ${PIGSIM:-pigsim}; install it or set PIGSIM" >&2
-    exit 2
-fi
-pigsim=$(realpath "$pigsim")
-mkdir -p "$directory"
-directory=$(realpath "$directory")
+[[ $directory != *[%\\]* ]] ||
+    refuse "Slurm cannot write logs to $directory, which has a % or a \\ in it."
+pigsim=$(command -v "${PIGSIM:-pigsim}") ||
+    refuse "cannot find ${PIGSIM:-pigsim}; install it or set PIGSIM."
+pigsim=$(realpath -- "$pigsim")
+
+# Every rule is spelled out, so that none comes from another run's files.
+run=("$turns" "--seed=${SEED:-1000}" "--die=${DIE:-d6}" "--outcome=${OUTCOME:-score}")
+[[ -z ${ROLLS-} ]] || run+=("--rolls=$ROLLS")
+[[ -n ${ROLLS-} && -z ${HOLD-} ]] || run+=("--hold=${HOLD:-20}")
 
 # A moment of the first shard here finds a typo, or a directory that holds
 # another run, before any allocation is spent on it.
@@ -52,25 +64,58 @@ trap 'rm -r "$trial"' EXIT
 for earlier in "$directory"/shard-*.json; do break; done
 index=1
 if [[ -f $earlier ]]; then
-    cp "$earlier" "$trial/shard.json"
+    cat "$earlier" >"$trial/shard.json"
     index=${earlier##*shard-} index=${index%.json}
 fi
-"$pigsim" batch "$turns" --shard "$index/$shards" --seed "$seed" --hold "$hold" \
-    --save "$trial/shard.json" --for 1ms --threads 1 --quiet >/dev/null || {
-    echo "Nothing was submitted: the run is invalid, or $directory holds another." >&2
-    exit 2
-}
+"$pigsim" batch --shard "$index/$shards" --save "$trial/shard.json" \
+    --for 1ms --threads 1 --quiet "${run[@]}" >/dev/null ||
+    refuse "the run is invalid, or $directory holds another."
+# pigsim reads counts such as 1k, and Slurm does not.
+shards=$(sed -n 's/.*"shard_count": *\([0-9]*\).*/\1/p' "$trial/shard.json")
+
+for_shards=() for_merge=() indices=${ARRAY:-1-$shards} gres=(--gres=gpu:1)
+while (($#)); do
+    # An option, with the next word if that is its value.
+    option=("$1")
+    shift
+    if (($#)) && [[ $1 != -* ]]; then
+        option+=("$1")
+        shift
+    fi
+    case ${option[0]} in
+        --array | -a) indices=${option[1]-} ;;
+        --array=*) indices=${option[0]#*=} ;;
+        -a*) indices=${option[0]#-a} ;;
+        --gres=*gpu* | --gres | --gpus* | -G*) gres=() ;;
+        --account* | -A* | --partition* | -p* | --qos* | -q* | --reservation* | \
+            --clusters* | -M* | --constraint* | -C* | --time | --time=* | -t* | \
+            --wckey* | --comment* | --export* | --mail-*)
+            for_merge+=("${option[@]}")
+            ;;
+    esac
+    for_shards+=("${option[@]}")
+done
+if [[ ${GPU:-0} != 0 ]]; then
+    run+=(--gpu)
+    for_shards+=(${gres[@]+"${gres[@]}"})
+fi
 
 # The jobs of one directory share a name, so that `singleton` holds a merge
 # back until the shards of earlier submissions have ended too.
+mkdir -p "$directory"
 name=pigsim-$(cksum <<<"$directory" | cut -d ' ' -f 1)
 submit() {
     sbatch --parsable --job-name="$name" --chdir="$directory" \
         --requeue --open-mode=append "$@" | cut -d ';' -f 1
 }
-array=$(submit "$@" --array="${ARRAY:-1-$shards}" --output=shard-%a.log \
-    "$0" --shard-job "$pigsim" "$turns" "$shards" "$seed" "$hold")
+array=$(submit ${for_shards[@]+"${for_shards[@]}"} --array="$indices" \
+    --output=shard-%a.log "$0" --shard-job "$pigsim" "$shards" "${run[@]}")
+
+# sbatch reads options from the environment too.
+unset SBATCH_ARRAY_INX SBATCH_EXCLUSIVE "${!SBATCH_GRES@}" "${!SBATCH_GPU@}" \
+    SBATCH_CPUS_PER_GPU SBATCH_MEM_PER_GPU
 # It runs after failures too, and then lists the shards to submit again.
-merge=$(submit "$@" --cpus-per-task=1 --dependency="afterany:$array,singleton" \
-    --output=merge.log "$0" --merge-job "$pigsim")
+merge=$(submit ${for_merge[@]+"${for_merge[@]}"} --cpus-per-task=1 \
+    --dependency="afterany:$array,singleton" --output=merge.log \
+    "$0" --merge-job "$pigsim")
 echo "Submitted job array $array and merge job $merge."

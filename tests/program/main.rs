@@ -15,6 +15,8 @@ mod run_files;
 mod sandbox;
 #[cfg(unix)]
 mod signals;
+#[cfg(target_os = "linux")]
+mod slurm;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(unix)]
