@@ -7,22 +7,28 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::engine::{
-    CHUNK_TURNS, Chunk, Crew, Dice, Fault, Pulse, Stream, Tally, Turns, Worker,
-    keep_going,
+    Chunk, Crew, Dice, Fault, Pulse, Stream, Tally, Turns, Worker,
 };
 use crate::error::Error;
 use crate::pig::{Exact, Hold, Kernel, Rules, play_turn};
 
 /// The loop that a Rust programmer would write first: `Pcg32`,
 /// `random_range`, one turn at a time. Returns the count of each score.
-pub fn idiomatic(turns: u64, seed: u64) -> [u64; 26] {
-    let mut rng = Pcg32::seed_from_u64(seed);
-    let mut counts = [0; 26];
-    for _ in 0..turns {
-        let score = play_turn(Hold::default(), || rng.random_range(1..=6));
-        counts[score as usize] += 1;
+pub fn idiomatic(turns: u64, seed: u64, hold: Hold) -> Vec<u64> {
+    #[inline(always)]
+    fn play(turns: u64, seed: u64, hold: Hold) -> Vec<u64> {
+        let mut rng = Pcg32::seed_from_u64(seed);
+        let mut counts = vec![0; hold.get() as usize + 6];
+        for _ in 0..turns {
+            counts[play_turn(hold, || rng.random_range(1..=6)) as usize] += 1;
+        }
+        counts
     }
-    counts
+    // That programmer would write 20 as a constant.
+    match hold.get() {
+        20 => play(turns, seed, Hold::default()),
+        _ => play(turns, seed, hold),
+    }
 }
 
 /// Dice like those of a trial, for a loop outside the engine.
@@ -35,32 +41,50 @@ pub fn dice_per_turn(hold: Hold) -> f64 {
     Exact::new(hold).dice_per_turn()
 }
 
-/// Draws, with the widest vector PCG32, the random bits that `turns` turns at
-/// hold 20 take on average, and plays nothing.
-pub fn generator_limit(turns: u64) -> Result<Tally, Error> {
-    // A step gives 32 lanes a value each, and 6 values in 8 are dice.
-    let steps_per_turn = dice_per_turn(Hold::default()) / 24.0;
-    drive_without_playing(turns, |chunks| {
-        let steps = f64::from(chunks[0].turns) * steps_per_turn;
-        black_box(Kernel::fastest().draw(steps as u32, chunks));
-    })
+/// A step gives 32 lanes a value each, and 6 values in 8 are dice.
+fn steps_per_turn(hold: Hold) -> f64 {
+    dice_per_turn(hold) / 24.0
 }
 
-/// Does all the driver's work for `chunks` chunks, and none of the kernel's.
-pub fn driver_alone(chunks: u64) -> Result<Tally, Error> {
-    drive_without_playing(chunks * CHUNK_TURNS, |chunks| {
-        black_box(chunks);
-    })
-}
+/// A crew that is ready to be timed.
+pub struct Rig(Crew<'static>);
 
-fn drive_without_playing(
-    turns: u64,
-    instead: impl Fn(&[Chunk]) + Send + Sync,
-) -> Result<Tally, Error> {
-    let stream = Stream { seed: 0, turns: Turns::new(turns)? };
-    let width = Kernel::fastest().worker(Rules::default())?.width();
-    let mut crew = Crew::new(Arc::new(StandIn { width, instead }));
-    Ok(crew.drive(stream, stream.turns.chunks(), keep_going).into_result()?)
+impl Rig {
+    /// Draws, with the widest vector PCG32, the random bits that turns at hold
+    /// 20 take on average, and plays nothing.
+    pub fn generator_limit() -> Result<Self, Error> {
+        let steps = steps_per_turn(Hold::default());
+        Self::instead_of_playing(move |chunks| {
+            let steps = f64::from(chunks[0].turns) * steps;
+            black_box(Kernel::fastest().draw(steps as u32, chunks));
+        })
+    }
+
+    /// Does all the driver's work, and none of the kernel's.
+    pub fn driver_alone() -> Result<Self, Error> {
+        Self::instead_of_playing(|chunks| {
+            black_box(chunks);
+        })
+    }
+
+    fn instead_of_playing(
+        instead: impl Fn(&[Chunk]) + Send + Sync + 'static,
+    ) -> Result<Self, Error> {
+        let width = Kernel::fastest().worker(Rules::default())?.width();
+        Ok(Self(Crew::new(Arc::new(StandIn { width, instead }))))
+    }
+
+    /// Goes through so many chunks. Fails if a device is dropped.
+    pub fn play(&mut self, chunks: u64) -> Result<Tally, Error> {
+        let stream = Stream { seed: 0, turns: Turns::MAX };
+        let mut warning = None;
+        let played = self.0.drive(stream, 0..chunks, |progress| {
+            warning = warning.take().or(progress.warnings().first().cloned());
+            std::ops::ControlFlow::Continue(())
+        });
+        warning.map_or(Ok(()), |reason| Err(Error::Device(reason)))?;
+        Ok(played.into_result()?)
+    }
 }
 
 /// Takes a kernel's place in the driver.
@@ -77,5 +101,56 @@ impl<F: Fn(&[Chunk]) + Send + Sync> Worker for StandIn<F> {
     fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
         (self.instead)(chunks);
         Ok(Tally::of(Hold::default().scores().map(|score| (score, 1))))
+    }
+}
+
+#[cfg(feature = "gpu")]
+mod on_devices {
+    use std::ops::ControlFlow::Continue;
+
+    use super::*;
+    use crate::engine::Roster;
+    use crate::pig::gpu::{self, Device};
+
+    type Started = Result<Arc<dyn Worker>, String>;
+
+    impl Rig {
+        /// `device` alone, with all the checks of a real run.
+        pub fn device(device: &Device, hold: Hold) -> Result<Self, Error> {
+            let own = device.clone();
+            Self::of(device.to_string(), hold, move |cpu| {
+                gpu::start(&own, hold.into(), cpu)
+            })
+        }
+
+        /// The PCG32 alone on `device`, drawing what turns take on average.
+        pub fn device_limit(
+            device: &Device,
+            hold: Hold,
+        ) -> Result<Self, Error> {
+            let (own, words) = (device.clone(), 3.0 * steps_per_turn(hold));
+            Self::of(device.to_string(), hold, move |_| {
+                gpu::generator_limit(&own, words)
+            })
+        }
+
+        /// The host's work for a device that answers at once.
+        pub fn host_alone() -> Result<Self, Error> {
+            Self::of("a mock".into(), Hold::default(), |cpu| {
+                Ok(gpu::instant_device(cpu))
+            })
+        }
+
+        fn of(
+            name: String,
+            hold: Hold,
+            start: impl Fn(Arc<dyn Worker>) -> Started + Clone + Send + 'static,
+        ) -> Result<Self, Error> {
+            let cpu = Kernel::fastest().worker(hold.into())?;
+            let (crew, roster) =
+                (Crew::new(cpu.clone()), Roster::new(false, [name]));
+            let start = move |_| start(cpu.clone());
+            Ok(Self(crew.with_devices(roster, start, || Continue(()))))
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! What is measured, and against what.
 
 use std::hint::black_box;
+use std::sync::Mutex;
 
+use pigsim::yardstick::Rig;
 use pigsim::{Batch, Hold, Kernel, Reference, play_turn, yardstick};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -38,6 +40,21 @@ impl Case {
     }
 }
 
+/// A case of so many chunks. Its rig is set up in the first run, which is
+/// criterion's warm-up.
+fn on_rig(
+    name: impl ToString,
+    threads: usize,
+    chunks: u64,
+    set_up: impl Fn() -> Result<Rig, pigsim::Error> + Sync + 'static,
+) -> Case {
+    let rig = Mutex::new(None);
+    Case::new(name, threads, chunks * CHUNK, move || {
+        let mut rig = rig.lock().unwrap();
+        rig.get_or_insert_with(|| set_up().unwrap()).play(chunks).unwrap()
+    })
+}
+
 /// Named groups. The first case of each is its baseline.
 pub fn groups() -> Vec<(&'static str, Vec<Case>)> {
     vec![
@@ -45,14 +62,15 @@ pub fn groups() -> Vec<(&'static str, Vec<Case>)> {
         ("assignment", assignment()),
         ("threads", threads()),
         ("dice-at-hold", holds()),
-        ("chunks-through-driver", driver()),
+        ("driver", driver()),
+        ("device", devices()),
     ]
 }
 
 /// Whole runs at hold 20 on one thread.
 fn loops() -> Vec<Case> {
-    let idiomatic = || yardstick::idiomatic(black_box(CHUNK), 1000);
-    let limit = || yardstick::generator_limit(128 * CHUNK).unwrap();
+    let idiomatic =
+        || yardstick::idiomatic(black_box(CHUNK), 1000, Hold::default());
     let mut cases = vec![Case::new("idiomatic", 1, CHUNK, idiomatic)];
     cases.extend(Kernel::available().map(|kernel| {
         let turns = if kernel == Kernel::Replay { CHUNK } else { 64 * CHUNK };
@@ -60,7 +78,7 @@ fn loops() -> Vec<Case> {
             Batch::new(turns).kernel(kernel).run().unwrap()
         })
     }));
-    cases.push(Case::new("generator-limit", 1, 128 * CHUNK, limit));
+    cases.push(on_rig("generator-limit", 1, 128, Rig::generator_limit));
     cases
 }
 
@@ -122,15 +140,29 @@ fn holds() -> Vec<Case> {
 
 /// With nothing to play, the workers do nothing but contend for the driver.
 fn driver() -> Vec<Case> {
-    const CHUNKS: u64 = 1 << 20;
-    let case = |threads| {
-        Case::new(threads, threads, CHUNKS, || {
-            yardstick::driver_alone(CHUNKS).unwrap()
-        })
-    };
+    let case = |threads| on_rig(threads, threads, 1 << 20, Rig::driver_alone);
     thread_counts()
         .filter(|&count| count < 128)
         .chain([128])
         .map(case)
         .collect()
+}
+
+/// The host's side alone, and then each OpenCL device with its generator limit.
+fn devices() -> Vec<Case> {
+    let mut cases = vec![on_rig("host-alone", 1, 1 << 22, Rig::host_alone)];
+    for device in pigsim::devices() {
+        let per_unit =
+            if device.kind == pigsim::DeviceKind::Gpu { 1 << 13 } else { 64 };
+        let chunks = per_unit * u64::from(device.compute_units);
+        let (index, other) = (device.index, device.clone());
+        let hold = Hold::default();
+        cases
+            .push(on_rig(index, 1, chunks, move || Rig::device(&device, hold)));
+        let name = format!("{index}-generator-limit");
+        cases.push(on_rig(name, 1, chunks, move || {
+            Rig::device_limit(&other, hold)
+        }));
+    }
+    cases
 }

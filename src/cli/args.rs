@@ -72,7 +72,8 @@ pub(super) enum Command {
 
     /// Measure the speed of every turn loop on this machine
     #[command(after_help = examples(&[
-        "pigsim bench --format csv",
+        "pigsim bench --format json > old.json",
+        "pigsim bench --baseline old.json",
     ]))]
     Bench(bench::Args),
 

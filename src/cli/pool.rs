@@ -18,7 +18,7 @@ fn cores() -> usize {
 }
 
 /// The threads to use when `--threads` is not given.
-pub(super) fn default_threads() -> Result<usize> {
+fn default_threads() -> Result<usize> {
     for name in ["RAYON_NUM_THREADS", "SLURM_CPUS_PER_TASK"] {
         let value = std::env::var_os(name).unwrap_or_default();
         match value.to_string_lossy().trim() {
@@ -33,8 +33,8 @@ pub(super) fn default_threads() -> Result<usize> {
     Ok(cores())
 }
 
-/// Starts rayon's global pool with this thread in it, and returns its size.
-pub(super) fn start(asked: Option<usize>, quiet: bool) -> Result<usize> {
+/// The number of threads to start.
+pub(super) fn size(asked: Option<usize>, quiet: bool) -> Result<usize> {
     let asked = asked.map_or_else(default_threads, Ok)?;
     // Every worker ends its piece of work before a run can stop. With far more
     // workers than cores, a signal would wait for seconds.
@@ -44,6 +44,12 @@ pub(super) fn start(asked: Option<usize>, quiet: bool) -> Result<usize> {
             "Using {threads} threads: {asked} would only slow these cores down."
         ));
     }
+    Ok(threads)
+}
+
+/// Starts rayon's global pool with this thread in it, and returns its size.
+pub(super) fn start(asked: Option<usize>, quiet: bool) -> Result<usize> {
+    let threads = size(asked, quiet)?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .use_current_thread()

@@ -1,6 +1,7 @@
 //! Tests that run the real `pigsim`.
 
 mod batch;
+mod bench;
 mod check;
 #[cfg(target_os = "linux")]
 mod devices;

@@ -244,30 +244,3 @@ fn plots_have_labelled_axes_on_their_own_background() {
         assert!(!svg.contains("\n-0.0\n") && !svg.contains("\n-0\n"), "{args}");
     }
 }
-
-#[test]
-#[ignore = "it takes ten seconds"]
-fn bench_lists_every_loop_with_its_spread_and_ratio() {
-    let report = pigsim("bench --format json").json();
-    assert_eq!(keys(&report), "mode processor results version");
-    let results = report["results"].as_array().unwrap();
-    let kernels = pigsim::Kernel::available().map(|kernel| kernel.to_string());
-    let names =
-        ["idiomatic".into(), "reference".into()].into_iter().chain(kernels);
-    assert!(
-        results
-            .iter()
-            .filter(|row| row["threads"] == 1)
-            .map(|row| &row["name"])
-            .eq(&names.collect::<Vec<_>>())
-    );
-    let rate = |row: &Value, key: &str| row[key].as_f64().unwrap();
-    for row in results {
-        let median = rate(row, "turns_per_second");
-        assert!((rate(row, "low")..=rate(row, "high")).contains(&median));
-        assert_close(
-            &row["ratio"],
-            median / rate(&results[0], "turns_per_second"),
-        );
-    }
-}

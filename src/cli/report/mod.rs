@@ -14,7 +14,7 @@ mod summary_table;
 mod sweep;
 mod sweep_table;
 
-pub(crate) use bench::{BenchReport, Speed};
+pub(crate) use bench::{Baseline, BenchReport, Machine, Rates, Speed};
 pub(crate) use check::{CheckReport, FileError};
 pub(crate) use devices::write_devices;
 pub(crate) use exact::ExactReport;

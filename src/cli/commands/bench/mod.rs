@@ -1,0 +1,82 @@
+//! `pigsim bench`
+
+mod cases;
+mod machine;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use self::cases::Case;
+use self::machine::Load;
+use crate::cli::report::{Baseline, BenchReport, ListFormat};
+use crate::cli::text::count;
+use crate::cli::workers::{WorkerOptions, kernel};
+use crate::cli::{Status, output, pool};
+use crate::pig::{Hold, Kernel};
+use crate::show::visible_path;
+
+const ROUNDS: usize = 11;
+/// A machine too slow for all the rounds gets fewer, but enough for a spread.
+const TIME_LIMIT: Duration = Duration::from_secs(18);
+const FEWEST_ROUNDS: usize = 3;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Hold at this total, from 1 to 1000
+    #[arg(long, value_name = "N", default_value_t, value_parser = count::hold)]
+    hold: Hold,
+    /// Compare with what `pigsim bench --format json` printed before
+    #[arg(long, value_name = "FILE.json")]
+    baseline: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_name = "F", default_value = "table")]
+    format: ListFormat,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    workers: WorkerOptions,
+    /// Measure only this kernel, beside the idiomatic loop
+    #[arg(long, value_name = "K", value_parser = kernel())]
+    kernel: Option<Kernel>,
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Status> {
+    let read = |path: &PathBuf| {
+        Baseline::read(path, args.hold).with_context(|| {
+            format!("cannot use {} as the baseline", visible_path(path))
+        })
+    };
+    let baseline = args.baseline.as_ref().map(read).transpose()?;
+    let hardware =
+        args.workers.find(args.kernel.unwrap_or_else(Kernel::fastest))?;
+    let threads = pool::size(args.workers.threads, args.quiet)?;
+    if !args.quiet {
+        output::note("Measuring; this takes up to twenty seconds...");
+    }
+
+    let (start, load) = (Instant::now(), Load::now());
+    let mut cases = cases::on_cpu(args.kernel, args.hold, threads)?;
+    for device in &hardware.devices {
+        cases.push(Case::on_device(device, args.hold)?);
+    }
+    // The loops take turns, so that a noisy moment does not hit only one.
+    for round in 1..=ROUNDS {
+        cases.iter_mut().try_for_each(Case::sample)?;
+        if round >= FEWEST_ROUNDS && start.elapsed() > TIME_LIMIT {
+            break;
+        }
+    }
+    let report = BenchReport {
+        machine: machine::describe(),
+        hold: args.hold,
+        speeds: cases.into_iter().map(Case::speed).collect(),
+        others_load: load.and_then(Load::of_others_since),
+        baseline,
+    };
+    output::print(|out| report.write(out, args.format))?;
+    report.warnings().into_iter().for_each(output::warning);
+    Ok(Status::Done)
+}
