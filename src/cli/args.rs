@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{
-    batch, bench, check, devices, exact, merge, reference, rps, sweep,
+    batch, bench, check, converge, devices, exact, merge, reference, rps, sweep,
 };
 use super::{Status, output};
 use crate::show::{shorten, visible};
@@ -57,6 +57,12 @@ pub(super) enum Command {
         "pigsim sweep 1..10 --over rolls",
     ]))]
     Sweep(sweep::Args),
+
+    /// Show how estimates improve with more turns
+    #[command(after_help = examples(&[
+        "pigsim converge --plot converge.svg",
+    ]))]
+    Converge(converge::Args),
 
     /// Sum the run files of a run's shards
     #[command(after_help = examples(&[

@@ -21,7 +21,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use args::Command;
 use commands::{
-    batch, bench, check, devices, exact, manual, merge, reference, rps, sweep,
+    batch, bench, check, converge, devices, exact, manual, merge, reference,
+    rps, sweep,
 };
 use signals::Signal;
 
@@ -69,6 +70,7 @@ fn run() -> Result<Status> {
         Command::Batch(args) => batch::run(args),
         Command::Exact(args) => exact::run(args),
         Command::Sweep(args) => sweep::run(args),
+        Command::Converge(args) => converge::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Check(args) => check::run(args),
         Command::Bench(args) => bench::run(args),

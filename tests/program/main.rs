@@ -3,6 +3,7 @@
 mod batch;
 mod bench;
 mod check;
+mod converge;
 #[cfg(target_os = "linux")]
 mod devices;
 mod errors;

@@ -1,10 +1,11 @@
 use crate::sandbox::pigsim;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "reference",
     "batch",
     "exact",
     "sweep",
+    "converge",
     "merge",
     "check",
     "bench",

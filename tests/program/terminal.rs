@@ -87,6 +87,7 @@ fn a_run_that_lasts_shows_a_bar_and_can_be_stopped() {
         "batch 1e18 --threads 1",
         "reference 1e15",
         "sweep 1..40 1e15 --threads 1",
+        "converge 1e15 --threads 1",
     ] {
         let mut terminal = Terminal::start(args);
         assert!(terminal.until(" left").contains("turns/s"));

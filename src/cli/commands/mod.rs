@@ -3,6 +3,7 @@
 pub(super) mod batch;
 pub(super) mod bench;
 pub(super) mod check;
+pub(super) mod converge;
 pub(super) mod devices;
 pub(super) mod exact;
 pub(super) mod manual;

@@ -3,6 +3,7 @@
 
 mod bench;
 mod check;
+mod converge;
 mod data;
 mod devices;
 mod exact;
@@ -16,6 +17,7 @@ mod sweep_table;
 
 pub(crate) use bench::{Baseline, BenchReport, Machine, Rates, Speed};
 pub(crate) use check::{CheckReport, FileError};
+pub(crate) use converge::ConvergeReport;
 pub(crate) use devices::write_devices;
 pub(crate) use exact::ExactReport;
 pub(crate) use layout::in_words;

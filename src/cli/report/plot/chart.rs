@@ -136,6 +136,20 @@ impl<'a, 'b> Chart<'a, 'b> {
         self.block_key(name, colour.filled())
     }
 
+    /// Shades the area between two lines.
+    pub(super) fn band(
+        &mut self,
+        name: &str,
+        colour: RGBColor,
+        [lower, upper]: [Vec<Point>; 2],
+    ) -> Result<()> {
+        let style = colour.mix(0.16).filled();
+        let outline: Vec<_> =
+            lower.into_iter().chain(upper.into_iter().rev()).collect();
+        self.context.draw_series([Polygon::new(outline, style)])?;
+        self.block_key(name, style)
+    }
+
     /// A white slash across a bar that is cut short, between two points.
     pub(super) fn slash(&mut self, ends: [Point; 2]) -> Result<()> {
         self.context

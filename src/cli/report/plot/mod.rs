@@ -3,6 +3,7 @@
 
 mod axis;
 mod chart;
+mod converge;
 mod outcomes;
 mod sweep;
 

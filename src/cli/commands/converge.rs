@@ -1,0 +1,171 @@
+//! `pigsim converge`
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
+
+use super::conclude;
+use crate::cli::meter::Meter;
+use crate::cli::options::{ConfidenceOption, Seed};
+use crate::cli::plot_file::PlotOption;
+use crate::cli::report::{ConvergeReport, ListFormat};
+use crate::cli::rules::RulesOptions;
+use crate::cli::text::count;
+use crate::cli::{Status, output, pool, signals};
+use crate::engine::{Crew, MAX_OUTCOME, Stream, Tally, Turns, Worker};
+use crate::pig::{Exact, Kernel, Rules};
+use crate::run::ChunkSet;
+use crate::show::shorten;
+
+const MAX_RUNS: u64 = 100_000;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// The turns of the longest runs [default: 10^6]
+    #[arg(value_parser = count::turns, default_value = "1e6", hide_default_value = true)]
+    turns: Turns,
+    /// The runs of each length, up to 100,000
+    #[arg(long, value_name = "N", default_value = "200", value_parser = runs)]
+    runs: u64,
+    /// The outcome whose probability is estimated [default: 0, or the likeliest
+    /// where 0 cannot occur]
+    #[arg(long, value_name = "N", value_parser = score)]
+    score: Option<u32>,
+    /// The first run's seed: a number below 2^64, or `random`
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
+    seed: Seed,
+    #[command(flatten)]
+    confidence: ConfidenceOption,
+    /// Worker threads [default: as for `batch`]
+    #[arg(long, value_name = "N", value_parser = pool::parse)]
+    threads: Option<usize>,
+    /// How to print the result
+    #[arg(long, value_name = "F", default_value = "table")]
+    format: ListFormat,
+    #[command(flatten)]
+    plot: PlotOption,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    rules: RulesOptions,
+}
+
+fn runs(text: &str) -> Result<u64> {
+    count::in_range(text, "the number of runs", 1, MAX_RUNS)
+}
+
+fn score(text: &str) -> Result<u32> {
+    Ok(count::in_range(text, "the score", 0, MAX_OUTCOME.into())? as u32)
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Status> {
+    let rules = args.rules.rules()?;
+    let exact = Exact::of_checked(rules);
+    let score = choose_score(args.score, &rules, &exact)?;
+    let plot = args.plot.prepare(None)?;
+    pool::start(args.threads, args.quiet)?;
+    let (seed, level) = (args.seed.resolve()?, args.confidence.level);
+    let mut report = ConvergeReport {
+        rules,
+        score,
+        chance: exact.chance(score),
+        seed,
+        runs: args.runs,
+        turns: args.turns,
+        level,
+        steps: Vec::new(),
+    };
+
+    signals::catch()?;
+    let lengths = lengths(args.turns);
+    let runner = Runner {
+        worker: Kernel::fastest().worker(rules)?,
+        meter: Mutex::new(Meter::start(args.quiet)),
+        done: AtomicU64::new(0),
+        target: args.runs as f64
+            * lengths.iter().map(|turns| turns.get() as f64).sum::<f64>(),
+    };
+    for turns in lengths {
+        let estimate = |run| {
+            let tally =
+                runner.play(Stream { seed: seed.wrapping_add(run), turns })?;
+            Some(tally.estimate_at(score, level))
+        };
+        match (0..args.runs)
+            .into_par_iter()
+            .map(estimate)
+            .collect::<Option<Vec<_>>>()
+        {
+            Some(estimates) => report.add_step(turns, &estimates),
+            None => break,
+        }
+    }
+    drop(runner);
+
+    let printed = output::print(|out| report.write(out, args.format));
+    signals::say_if_stopped();
+    Ok(conclude([printed, plot.write(|| report.svg())], signals::status()))
+}
+
+fn choose_score(
+    given: Option<u32>,
+    rules: &Rules,
+    exact: &Exact,
+) -> Result<u32> {
+    let possible = rules.possible_outcomes();
+    let chance = |outcome: &u32| exact.chance(*outcome).of;
+    let likeliest = || {
+        possible.iter().copied().max_by(|a, b| chance(a).total_cmp(&chance(b)))
+    };
+    let score = given
+        .or(possible.contains(&0).then_some(0))
+        .or_else(likeliest)
+        .unwrap_or(0);
+    let list: ChunkSet =
+        possible.iter().map(|&one| one.into()..u64::from(one) + 1).collect();
+    ensure!(
+        possible.contains(&score),
+        "--score {score} cannot occur under these rules; these can: {}",
+        shorten(&list.to_string(), 200)
+    );
+    Ok(score)
+}
+
+/// 10, 20, 50, 100 and so on below `longest`, and then `longest` itself.
+fn lengths(longest: Turns) -> Vec<Turns> {
+    let round = (1..18)
+        .flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+    let shorter =
+        round.flat_map(Turns::new).take_while(|&turns| turns < longest);
+    shorter.chain([longest]).collect()
+}
+
+/// Plays many runs at once, under one meter.
+struct Runner {
+    worker: Arc<dyn Worker>,
+    meter: Mutex<Meter>,
+    done: AtomicU64,
+    target: f64,
+}
+
+impl Runner {
+    /// `None` if a signal cuts the run short.
+    fn play(&self, stream: Stream) -> Option<Tally> {
+        signals::flow().continue_value()?;
+        let mut counted = 0;
+        let mut crew = Crew::new(Arc::clone(&self.worker));
+        let played = crew.drive(stream, stream.turns.chunks(), |progress| {
+            let new = progress.done()
+                - std::mem::replace(&mut counted, progress.done());
+            let done = self.done.fetch_add(new, Relaxed) + new;
+            if let Ok(mut meter) = self.meter.try_lock() {
+                meter.update(done as f64, self.target);
+            }
+            signals::flow()
+        });
+        Some(played.tally).filter(|tally| tally.total() == stream.turns.get())
+    }
+}

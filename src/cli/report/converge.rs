@@ -1,0 +1,155 @@
+//! How the estimates of one probability improve with the number of turns.
+
+use std::io::{self, Write};
+
+use super::ListFormat;
+use super::data::{self, Record};
+use super::layout::{Column, decimal, percent, write_grid, write_wrapped};
+use crate::engine::{STREAM_VERSION, Turns};
+use crate::pig::{Outcome, Rules};
+use crate::run::Experiment;
+use crate::show::{grouped, plural};
+use crate::stats::{Chance, Confidence, Estimate, decimals_for};
+
+/// The runs whose estimates are kept, for the plot.
+const SHOWN_RUNS: usize = 5;
+
+pub(crate) struct ConvergeReport {
+    pub(crate) rules: Rules,
+    pub(crate) score: u32,
+    pub(crate) chance: Chance,
+    pub(crate) seed: u64,
+    pub(crate) runs: u64,
+    /// Those of the last step, unless it was stopped.
+    pub(crate) turns: Turns,
+    pub(crate) level: Confidence,
+    pub(crate) steps: Vec<Step>,
+}
+
+/// All the runs of one length.
+pub(crate) struct Step {
+    pub(super) turns: u64,
+    pub(super) rms_error: f64,
+    pub(super) expected_error: f64,
+    pub(super) coverage: f64,
+    pub(super) first_estimates: Vec<f64>,
+}
+
+impl ConvergeReport {
+    pub(crate) fn add_step(&mut self, turns: Turns, estimates: &[Estimate]) {
+        let (Chance { of, against }, runs) =
+            (self.chance, estimates.len() as f64);
+        let values = || estimates.iter().map(|estimate| estimate.value);
+        let covering = estimates.iter().filter(|estimate| estimate.covers(of));
+        self.steps.push(Step {
+            turns: turns.get(),
+            // The square of a tiny error would be 0.
+            rms_error: values().map(|value| value - of).fold(0.0, f64::hypot)
+                / runs.sqrt(),
+            expected_error: (of * against).sqrt() / (turns.get() as f64).sqrt(),
+            coverage: covering.count() as f64 / runs,
+            first_estimates: values().take(SHOWN_RUNS).collect(),
+        });
+    }
+
+    fn is_complete(&self) -> bool {
+        self.steps.last().is_some_and(|step| step.turns == self.turns.get())
+    }
+
+    pub(super) fn title(&self) -> String {
+        let event = match self.rules.outcome {
+            Outcome::Score => format!("score {}", self.score),
+            Outcome::Rolls => plural(self.score.into(), "roll"),
+        };
+        format!(
+            "{}: the chance of {event}, in {} of each length from seed {}",
+            Experiment::Pig(self.rules).heading(),
+            plural(self.runs, "run"),
+            self.seed
+        )
+    }
+
+    pub(super) fn partial_sentence(&self) -> Option<String> {
+        let target = plural(self.turns.get(), "turn");
+        (!self.is_complete()).then(|| {
+            format!("This result is partial: it was to go on to {target}.")
+        })
+    }
+
+    pub(crate) fn write(
+        &self,
+        out: &mut impl Write,
+        format: ListFormat,
+    ) -> io::Result<()> {
+        let record = |step: Option<&Step>| {
+            Record::new()
+                .with("turns", step.map(|step| step.turns))
+                .with("rms_error", step.map(|step| step.rms_error))
+                .with("expected_error", step.map(|step| step.expected_error))
+                .with("coverage", step.map(|step| step.coverage))
+        };
+        let steps = self.steps.iter().map(Some).map(record);
+        let setting = Record::new()
+            .with("score", self.score)
+            .with("exact", self.chance.of)
+            .with("runs", self.runs)
+            .with("confidence", self.level.get())
+            .with("seed", self.seed.to_string())
+            .and(&Experiment::Pig(self.rules).record())
+            .with("complete", self.is_complete());
+        match format {
+            ListFormat::Table => self.write_table(out),
+            ListFormat::Csv => {
+                let header = record(None).and(&setting);
+                data::write_csv_under(
+                    out,
+                    &header,
+                    steps.map(|step| step.and(&setting)),
+                )
+            }
+            ListFormat::Json => {
+                let report = Record::new()
+                    .with("mode", "converge")
+                    .with("stream_version", STREAM_VERSION)
+                    .and(&setting);
+                data::write_json(out, &report.with_list("steps", steps))
+            }
+        }
+    }
+
+    fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
+        let heading: Vec<_> =
+            [self.title()].into_iter().chain(self.partial_sentence()).collect();
+        write_wrapped(out, &(heading.join("\n") + "\n"), "")?;
+        let smallest = self.steps.last().map(|step| step.expected_error);
+        let places =
+            decimals_for(smallest.filter(|&error| error > 0.0)).min(11) + 1;
+        let column = |heading: &str, cell: &dyn Fn(&Step) -> String| {
+            Column::right(heading, self.steps.iter().map(cell))
+        };
+        write_grid(
+            out,
+            &[
+                &column("Turns", &|step| grouped(step.turns)),
+                &column("Typical error", &|step| {
+                    decimal(step.rms_error, places)
+                }),
+                &column("In theory", &|step| {
+                    decimal(step.expected_error, places)
+                }),
+                &column("Coverage", &|step| {
+                    format!("{:.1}%", 100.0 * step.coverage)
+                }),
+            ],
+        )?;
+        let explanation = format!(
+            "\nThe exact probability is {}. The typical error is the root mean \
+             square of the runs' errors, and 100 times the turns make it 10 \
+             times smaller. The coverage is the share of runs whose {} interval \
+             holds the exact value.",
+            decimal(self.chance.of, 6),
+            percent(self.level)
+        );
+        write_wrapped(out, &explanation, "")
+    }
+}
