@@ -62,7 +62,7 @@ impl ConvergeReport {
             Outcome::Rolls => plural(self.score.into(), "roll"),
         };
         format!(
-            "{}: the chance of {event}, in {} of each length from seed {}",
+            "{}: the chance of {event}, {} from seed {}",
             Experiment::Pig(self.rules).heading(),
             plural(self.runs, "run"),
             self.seed

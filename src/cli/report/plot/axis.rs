@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 
+use crate::show::grouped;
+
 #[derive(Clone)]
 pub(super) struct Axis {
     pub(super) name: String,
@@ -101,7 +103,10 @@ impl Axis {
         let (low, high) = (low - margin, high + margin);
         let step = round_step((high - low) / 8.0).max(1.0);
         let label = |power: f64| match power as i32 {
-            power @ -4..=6 => 10f64.powi(power).to_string(),
+            power @ -4..0 => {
+                format!("{:.*}", -power as usize, 10f64.powi(power))
+            }
+            power @ 0..=6 => grouped(10u64.pow(power as u32)),
             power => format!("1e{power}"),
         };
         let ticks = multiples(step, low, high)

@@ -159,7 +159,7 @@ impl<'a, 'b> Chart<'a, 'b> {
 
     /// Writes just above a point.
     pub(super) fn write(&mut self, words: String, at: Point) -> Result<()> {
-        let style = text(13, HPos::Center, VPos::Bottom);
+        let style = text(12, HPos::Center, VPos::Bottom);
         let label = EmptyElement::at(at) + Text::new(words, (0, -2), style);
         self.context.draw_series([label])?;
         Ok(())
