@@ -19,11 +19,13 @@ pub enum Libc {
     Macos,
     /// musl: Alpine Linux.
     Musl,
+    /// newlib: Cygwin and MSYS on Windows.
+    Newlib,
 }
 
 impl Libc {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Glibc, Self::Msvc, Self::Macos, Self::Musl];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Glibc, Self::Msvc, Self::Macos, Self::Musl, Self::Newlib];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -31,6 +33,7 @@ impl Libc {
             Self::Msvc => "msvc",
             Self::Macos => "macos",
             Self::Musl => "musl",
+            Self::Newlib => "newlib",
         }
     }
 
@@ -38,7 +41,9 @@ impl Libc {
     pub fn rand_max(self) -> u32 {
         match self {
             Self::Msvc => 0x7fff,
-            Self::Glibc | Self::Macos | Self::Musl => 0x7fff_ffff,
+            Self::Glibc | Self::Macos | Self::Musl | Self::Newlib => {
+                0x7fff_ffff
+            }
         }
     }
 
@@ -52,6 +57,8 @@ impl Libc {
             Self::Msvc => 1 << 31,
             Self::Macos => u128::from(MERSENNE_31) - 1,
             Self::Musl => 1 << 64,
+            // Nor does it here.
+            Self::Newlib => 1 << 63,
         }
     }
 }
@@ -79,6 +86,7 @@ enum State {
     Msvc(u32),
     Macos(u32),
     Musl(u64),
+    Newlib(u64),
 }
 
 impl CRand {
@@ -89,6 +97,7 @@ impl CRand {
             Libc::Msvc => State::Msvc(seed),
             Libc::Macos => State::Macos(seed),
             Libc::Musl => State::Musl(seed.wrapping_sub(1).into()),
+            Libc::Newlib => State::Newlib(seed.into()),
         })
     }
 
@@ -107,6 +116,9 @@ impl CRand {
             State::Msvc(state) => (0..calls).for_each(|_| take(msvc(state))),
             State::Macos(state) => (0..calls).for_each(|_| take(macos(state))),
             State::Musl(state) => (0..calls).for_each(|_| take(musl(state))),
+            State::Newlib(state) => {
+                (0..calls).for_each(|_| take(newlib(state)))
+            }
         }
     }
 }
@@ -136,4 +148,10 @@ fn macos(state: &mut u32) -> u32 {
 fn musl(state: &mut u64) -> u32 {
     *state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
     (*state >> 33) as u32
+}
+
+#[inline]
+fn newlib(state: &mut u64) -> u32 {
+    musl(state);
+    (*state >> 32) as u32 & 0x7fff_ffff
 }

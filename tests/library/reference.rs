@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use crate::hold;
 use crate::support::{known_answers, seeded};
 
-const LIBRARIES: [Libc; 4] = [Libc::Glibc, Libc::Msvc, Libc::Macos, Libc::Musl];
+const LIBRARIES: [Libc; 5] =
+    [Libc::Glibc, Libc::Msvc, Libc::Macos, Libc::Musl, Libc::Newlib];
 
 fn libc_named(name: &str) -> Libc {
     LIBRARIES.into_iter().find(|libc| libc.to_string() == name).unwrap()
