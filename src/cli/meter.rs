@@ -1,6 +1,7 @@
 //! Progress on standard error: a bar on a terminal, plain lines in a log.
 
 use std::io::{self, IsTerminal};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -87,6 +88,13 @@ impl Meter {
         self.update_at(self.start.elapsed(), done, target, output::note);
     }
 
+    /// The same from any thread. One that finds the meter in use goes on.
+    pub(super) fn update_shared(meter: &Mutex<Self>, done: f64, target: f64) {
+        if let Ok(mut meter) = meter.try_lock() {
+            meter.update(done, target);
+        }
+    }
+
     fn update_at(
         &mut self,
         elapsed: Duration,
@@ -94,7 +102,7 @@ impl Meter {
         target: f64,
         log: impl FnOnce(String),
     ) {
-        if elapsed < self.next_update {
+        if elapsed < self.next_update || target == 0.0 {
             return;
         }
         let rate = ((done - self.resumed) / elapsed.as_secs_f64()).max(1e-3);

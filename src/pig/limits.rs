@@ -34,12 +34,6 @@ impl Hold {
         let hold = self.0;
         [0, hold, hold + 1, hold + 2, hold + 3, hold + 4, hold + 5]
     }
-
-    /// The hold value of a player who rolls again on exactly this total. It
-    /// may lie one past the limit, which only the batch kernels rely on.
-    pub(crate) fn one_higher(self) -> Self {
-        Self(self.0 + 1)
-    }
 }
 
 impl Default for Hold {

@@ -2,17 +2,19 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
 use super::reference::AssignmentOptions;
-use crate::cli::classroom::check::{
-    Assignment, MAX_TURNS, Submission, Verdict, diagnose,
-};
+use crate::cli::classroom::diagnosis::diagnose;
+use crate::cli::classroom::finding::Verdict;
+use crate::cli::classroom::reading::{self, Origin, Reading};
+use crate::cli::classroom::{Assignment, MAX_TURNS};
 use crate::cli::meter::Meter;
-use crate::cli::report::{CheckReport, FileError, ListFormat};
+use crate::cli::report::{CheckReport, ListFormat};
 use crate::cli::text::count;
 use crate::cli::{Status, output, pool};
 use crate::engine::Turns;
@@ -28,9 +30,8 @@ pub(in crate::cli) struct Args {
     /// that a pasted terminal session shows]
     #[arg(long, value_name = "N", value_parser = turns)]
     turns: Option<Turns>,
-    /// Pass identical bytes only, as diff would
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    pass: PassOptions,
     #[command(flatten)]
     assignment: AssignmentOptions,
     /// How to print the result
@@ -41,7 +42,31 @@ pub(in crate::cli) struct Args {
     quiet: bool,
 }
 
-fn turns(text: &str) -> Result<Turns> {
+/// Which verdicts pass.
+#[derive(clap::Args)]
+pub(super) struct PassOptions {
+    /// Pass identical bytes only, as diff would
+    #[arg(long)]
+    strict: bool,
+    /// Also pass these verdicts
+    #[arg(
+        long,
+        value_name = "VERDICT,...",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    accept: Vec<Verdict>,
+}
+
+impl PassOptions {
+    pub(super) fn passes(&self, verdict: Verdict) -> bool {
+        let worst =
+            if self.strict { Verdict::Identical } else { Verdict::Equivalent };
+        verdict <= worst || self.accept.contains(&verdict)
+    }
+}
+
+pub(super) fn turns(text: &str) -> Result<Turns> {
     Ok(Turns::new(count::in_range(
         text,
         "the number of turns to check",
@@ -59,53 +84,42 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         args.files.iter().filter(|path| is_stdin(path)).count() <= 1,
         "standard input (-) can be read only once"
     );
-    let options = &args.assignment;
-    options.check()?;
-    let assignment = Assignment {
-        edition: options.edition,
-        libc: options.libc,
-        seed: options.seed(),
-        hold: options.hold,
-        turns: args.turns,
-        newlines: options.newlines,
-    };
+    let assignment =
+        Assignment { turns: args.turns, ..args.assignment.assignment()? };
     pool::start(None, args.quiet)?;
 
-    let (mut submissions, mut errors) = (Vec::new(), Vec::new());
-    for path in &args.files {
-        let file = path.to_string_lossy().into_owned();
-        match read(path).and_then(|bytes| {
-            Submission::read(file.clone(), &bytes, &assignment)
-        }) {
-            Ok(submission) => submissions.push(submission),
-            Err(error) => {
-                errors.push(FileError { file, message: format!("{error:#}") })
-            }
-        }
-    }
+    let mut readings = Vec::new();
+    let read_all = args.files.iter().map(|path| {
+        read(path, &assignment).map(|one| readings.push(vec![one]))
+    });
+    let outcomes: Vec<_> = read_all.collect();
     let meter = Mutex::new(Meter::start(args.quiet).for_short_waits());
-    let files = diagnose(submissions, &assignment, move |done, total| {
-        if let Ok(mut meter) = meter.try_lock() {
-            meter.update(done as f64, total as f64);
-        }
+    let findings = diagnose(&readings, &assignment, &move |done, total| {
+        Meter::update_shared(&meter, done as f64, total as f64);
+        ControlFlow::Continue(())
+    });
+    let mut findings = findings.into_iter().flatten();
+    let files = args.files.iter().zip(outcomes).map(|(path, outcome)| {
+        let finding = outcome.map(|()| findings.next().unwrap_or_default());
+        (
+            path.to_string_lossy().into_owned(),
+            finding.map_err(|error| format!("{error:#}")),
+        )
     });
 
-    let report = CheckReport { files, errors };
+    let report = CheckReport { files: files.collect() };
     output::print(|out| report.write(out, args.format))?;
-    for FileError { file, message } in &report.errors {
+    for (file, message) in report.errors() {
         output::note(format!(
             "error: cannot check {}: {message}",
             visible(file)
         ));
     }
-    let worst_to_pass =
-        if args.strict { Verdict::Identical } else { Verdict::Equivalent };
-    Ok(if !report.errors.is_empty() {
+    Ok(if report.errors().next().is_some() {
         Status::Failed
     } else if report
-        .files
-        .iter()
-        .all(|finding| finding.verdict <= worst_to_pass)
+        .findings()
+        .all(|(_, finding)| args.pass.passes(finding.verdict()))
     {
         Status::Done
     } else {
@@ -113,10 +127,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     })
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    Ok(if is_stdin(path) {
-        read_limited(io::stdin())?
-    } else {
-        read_limited(File::open(path)?)?
-    })
+fn read(path: &Path, assignment: &Assignment) -> Result<Reading> {
+    let bytes = match is_stdin(path) {
+        true => read_limited(io::stdin())?,
+        false => read_limited(File::open(path)?)?,
+    };
+    reading::read(&bytes, Origin::File, assignment)
 }

@@ -161,9 +161,7 @@ impl Runner {
             let new = progress.done()
                 - std::mem::replace(&mut counted, progress.done());
             let done = self.done.fetch_add(new, Relaxed) + new;
-            if let Ok(mut meter) = self.meter.try_lock() {
-                meter.update(done as f64, self.target);
-            }
+            Meter::update_shared(&self.meter, done as f64, self.target);
             signals::flow()
         });
         Some(played.tally).filter(|tally| tally.total() == stream.turns.get())

@@ -5,22 +5,29 @@ use std::io::{self, Write};
 
 use super::ListFormat;
 use super::data::{self, Record};
+use super::finding::{write_diff, write_totals};
 use super::layout::{Column, write_grid, write_wrapped};
-use crate::cli::classroom::check::{Cause, Finding, distinct};
+use crate::cli::classroom::finding::Finding;
 use crate::show::{plural, visible};
 
 pub(crate) struct CheckReport {
-    pub(crate) files: Vec<Finding>,
-    pub(crate) errors: Vec<FileError>,
-}
-
-/// A file that could not be checked.
-pub(crate) struct FileError {
-    pub(crate) file: String,
-    pub(crate) message: String,
+    /// Each file's name, with its finding or why it could not be checked.
+    pub(crate) files: Vec<(String, Result<Finding, String>)>,
 }
 
 impl CheckReport {
+    pub(crate) fn findings(&self) -> impl Iterator<Item = (&str, &Finding)> {
+        self.files
+            .iter()
+            .filter_map(|(name, result)| Some((&**name, result.as_ref().ok()?)))
+    }
+
+    pub(crate) fn errors(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().filter_map(|(name, result)| {
+            Some((&**name, &**result.as_ref().err()?))
+        })
+    }
+
     pub(crate) fn write(
         &self,
         out: &mut impl Write,
@@ -28,121 +35,93 @@ impl CheckReport {
     ) -> io::Result<()> {
         match (format, &self.files[..]) {
             (ListFormat::Json, _) => data::write_json(out, &self.record()),
-            (_, []) => Ok(()),
             (ListFormat::Csv, files) => {
                 data::write_csv(out, files.iter().map(csv_row))
             }
-            (ListFormat::Table, [only]) if self.errors.is_empty() => {
-                write_details(out, only)
-            }
-            (ListFormat::Table, files) => write_class(out, files),
+            (_, [(name, Ok(only))]) => write_details(out, name, only),
+            _ if self.findings().next().is_none() => Ok(()),
+            _ => self.write_class(out),
         }
     }
-}
 
-impl CheckReport {
     fn record(&self) -> Record {
-        let cause = |c: &Cause| {
+        let files = self.findings().map(|(name, finding)| {
             Record::new()
-                .with("kind", c.kind.name())
-                .with("message", &*c.message)
-        };
-        let file = |finding: &Finding| {
-            Record::new()
-                .with("file", &*finding.file)
-                .with("verdict", finding.verdict.name())
-                .with_list("causes", finding.causes.iter().map(cause))
-                .with("turns", finding.turns)
-                .with("notes", finding.notes.clone())
-        };
-        let error = |e: &FileError| {
-            Record::new().with("file", &*e.file).with("message", &*e.message)
-        };
-        Record::new()
-            .with_list("files", self.files.iter().map(file))
-            .with_list("errors", self.errors.iter().map(error))
+                .with("file", name)
+                .with("verdict", finding.verdict().name())
+                .and(&finding.record())
+                .with("turns", finding.runs[0].turns)
+                .with("diff", finding.runs[0].diff.clone())
+        });
+        let errors = self.errors().map(|(name, why)| {
+            Record::new().with("file", name).with("message", why)
+        });
+        Record::new().with_list("files", files).with_list("errors", errors)
+    }
+
+    fn write_class(&self, out: &mut impl Write) -> io::Result<()> {
+        let findings = || self.findings().map(|(_, finding)| finding);
+        write_grid(
+            out,
+            &[
+                &Column::left(
+                    "File",
+                    self.findings().map(|(name, _)| visible(name)),
+                ),
+                &Column::left(
+                    "Verdict",
+                    findings().map(|finding| finding.verdict().name()),
+                ),
+                &Column::left(
+                    "Causes",
+                    findings().map(Finding::causes_in_brief),
+                ),
+            ],
+        )?;
+        write_totals(out, "file", findings().map(Finding::verdict))?;
+
+        let mut notes = BTreeMap::new();
+        for (name, finding) in self.findings() {
+            for note in &finding.notes {
+                notes.entry(note).or_insert((name, 0)).1 += 1;
+            }
+        }
+        for (note, (first, count)) in notes {
+            let whose =
+                if count == 1 { visible(first) } else { plural(count, "file") };
+            write_wrapped(out, &format!("note on {whose}: {note}"), "  ")?;
+        }
+        Ok(())
     }
 }
 
-fn csv_row(finding: &Finding) -> Record {
-    let causes = || finding.causes.iter();
-    let messages: Vec<_> = causes().map(|cause| &*cause.message).collect();
-    Record::new()
-        .with("file", &*finding.file)
-        .with("verdict", finding.verdict.name())
-        .with(
-            "causes",
-            distinct(causes().map(|cause| cause.kind.name())).join(" "),
-        )
-        .with("messages", messages.join(" | "))
-        .with("notes", finding.notes.join(" | "))
+fn csv_row((name, result): &(String, Result<Finding, String>)) -> Record {
+    let row = Record::new().with("file", &**name);
+    match result {
+        Ok(finding) => row
+            .with("verdict", finding.verdict().name())
+            .and(&finding.columns()),
+        Err(why) => row
+            .with("verdict", "error")
+            .with("causes", "")
+            .with("messages", &**why)
+            .with("notes", ""),
+    }
 }
 
-fn write_details(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
-    let Finding { file, verdict, causes, notes, diff, .. } = finding;
+fn write_details(
+    out: &mut impl Write,
+    name: &str,
+    finding: &Finding,
+) -> io::Result<()> {
+    let verdict = finding.verdict();
     writeln!(
         out,
         "{}: {}\n{}",
-        visible(file),
+        visible(name),
         verdict.name(),
         verdict.meaning()
     )?;
-    if !causes.is_empty() || !notes.is_empty() {
-        writeln!(out)?;
-    }
-    for cause in causes {
-        write_wrapped(
-            out,
-            &format!("{}: {}", cause.kind.name(), cause.message),
-            "  ",
-        )?;
-    }
-    for note in notes {
-        write_wrapped(out, &format!("note: {note}"), "  ")?;
-    }
-    if !diff.is_empty() {
-        writeln!(out, "\nLines that differ (- expected, + found, · a space):")?;
-    }
-    diff.iter().try_for_each(|line| writeln!(out, "{line}"))
-}
-
-fn write_class(out: &mut impl Write, findings: &[Finding]) -> io::Result<()> {
-    let causes = |finding: &Finding| {
-        distinct(finding.causes.iter().map(Cause::brief)).join(", ")
-    };
-    write_grid(
-        out,
-        &[
-            &Column::left(
-                "File",
-                findings.iter().map(|finding| visible(&finding.file)),
-            ),
-            &Column::left(
-                "Verdict",
-                findings.iter().map(|finding| finding.verdict.name()),
-            ),
-            &Column::left("Causes", findings.iter().map(causes)),
-        ],
-    )?;
-
-    let mut verdicts = BTreeMap::new();
-    let mut notes = BTreeMap::new();
-    for finding in findings {
-        *verdicts.entry(finding.verdict).or_insert(0) += 1;
-        for note in &finding.notes {
-            notes.entry(note).or_insert((&finding.file, 0)).1 += 1;
-        }
-    }
-    let counts: Vec<_> = verdicts
-        .iter()
-        .map(|(verdict, count)| format!("{count} {}", verdict.name()))
-        .collect();
-    let files = plural(findings.len() as u64, "file");
-    write_wrapped(out, &format!("\n{files}: {}.", counts.join(", ")), "")?;
-    for (note, (first, count)) in notes {
-        let whose =
-            if count == 1 { visible(first) } else { plural(count, "file") };
-        write_wrapped(out, &format!("note on {whose}: {note}"), "  ")?;
-    }
-    Ok(())
+    finding.write_feedback(out)?;
+    write_diff(out, &finding.runs[0].diff)
 }

@@ -7,6 +7,7 @@ mod converge;
 mod data;
 mod devices;
 mod exact;
+mod finding;
 mod layout;
 mod plot;
 mod subject;
@@ -16,7 +17,7 @@ mod sweep;
 mod sweep_table;
 
 pub(crate) use bench::{Baseline, BenchReport, Machine, Rates, Speed};
-pub(crate) use check::{CheckReport, FileError};
+pub(crate) use check::CheckReport;
 pub(crate) use converge::ConvergeReport;
 pub(crate) use devices::write_devices;
 pub(crate) use exact::ExactReport;

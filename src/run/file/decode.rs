@@ -67,7 +67,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Decoded {
 /// Reads UTF-8, or UTF-16 if there is a byte `order`.
 pub(crate) fn decode_as(bytes: &[u8], order: Option<Utf16>) -> Decoded {
     let text = match order {
-        None => String::from_utf8_lossy(bytes).into_owned(),
+        None => from_utf8(bytes),
         Some(order) => {
             let units =
                 bytes.as_chunks().0.iter().map(|&pair| order.unit(pair));
@@ -75,4 +75,19 @@ pub(crate) fn decode_as(bytes: &[u8], order: Option<Utf16>) -> Decoded {
         }
     };
     Decoded { text, is_utf16: order.is_some() }
+}
+
+/// Of all that is not UTF-8, only one byte can matter to a count or a table:
+/// the no-break space of Windows-1252, which word processors put in.
+fn from_utf8(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        match chunk.invalid() {
+            [] => {}
+            [0xa0] => text.push('\u{a0}'),
+            _ => text.push(char::REPLACEMENT_CHARACTER),
+        }
+    }
+    text
 }

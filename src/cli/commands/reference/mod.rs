@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use dialogue::Dialogue;
 
 use super::conclude;
+use crate::cli::classroom::Assignment;
 use crate::cli::classroom::edition::Edition;
 use crate::cli::meter::Meter;
 use crate::cli::plot_file::PlotOption;
@@ -54,7 +55,7 @@ pub(super) struct AssignmentOptions {
 }
 
 impl AssignmentOptions {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn assignment(&self) -> Result<Assignment> {
         ensure!(
             self.die.unwrap_or_default() == Die::default()
                 && self.rolls.is_none()
@@ -63,11 +64,9 @@ impl AssignmentOptions {
              rules; --die, --rolls and --outcome go with `pigsim batch`, \
              `exact`, `sweep` and `converge`"
         );
-        Ok(())
-    }
-
-    pub(super) fn seed(&self) -> u32 {
-        self.seed.unwrap_or(self.edition.seed())
+        let Self { edition, libc, hold, newlines, .. } = *self;
+        let seed = self.seed.unwrap_or(edition.seed());
+        Ok(Assignment { edition, libc, seed, hold, turns: None, newlines })
     }
 }
 
@@ -100,13 +99,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         "--trace would spoil CSV or JSON; use it with --format graded or table"
     );
     let options = &args.assignment;
-    options.check()?;
+    let Assignment { libc, seed, .. } = options.assignment()?;
     let plot = args.plot.prepare(None)?;
     let (hold, turns) = match args.turns {
         Some(turns) => (options.hold.unwrap_or_default(), turns),
         None => Dialogue::new(options, !is_data).ask()?,
     };
-    let (libc, seed) = (options.libc, options.seed());
     warn_of_period(libc, hold, turns);
 
     let mut tally = None;

@@ -2,32 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::finding::{Cause, Kind};
 use super::numbers::Numbers;
 use super::row::Row;
+use crate::cli::classroom::finding::{Cause, Kind};
 use crate::pig::{HEADER, Hold};
 use crate::show::{plural, shorten, visible};
-
-/// Splits what precedes the rows into the prompts and the header with its
-/// line end.
-pub(super) fn split_head(head: &str) -> (&str, &str) {
-    let end =
-        head.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '?').len();
-    let line_start = head[..end].rfind('\n').map_or(0, |newline| newline + 1);
-    let start = match head[line_start..end].rfind('?') {
-        Some(mark) => {
-            let after = line_start + mark + 1;
-            let is_bare = after == end;
-            if is_bare {
-                head.len()
-            } else {
-                after + usize::from(head[after..].starts_with(' '))
-            }
-        }
-        None => line_start,
-    };
-    head.split_at(start)
-}
 
 fn quoted(text: &str) -> String {
     format!("\"{}\"", shorten(&visible(&shorten(text, 70)), 70))
@@ -38,7 +17,11 @@ fn is_blank(text: &str) -> bool {
 }
 
 /// Says how a piece of text differs: in its spacing only, or in its words.
-fn compare(what: &str, found: &str, expected: &str) -> Option<Cause> {
+pub(in crate::cli::classroom) fn compare(
+    what: &str,
+    found: &str,
+    expected: &str,
+) -> Option<Cause> {
     fn squeezed(text: &str) -> impl Iterator<Item = char> {
         text.chars().filter(|c| !c.is_whitespace())
     }
@@ -72,7 +55,17 @@ pub(super) fn prompt_faults(
     compare("prompt", words, expected).into_iter().chain(count)
 }
 
-pub(super) fn header_faults(found: &str) -> impl Iterator<Item = Cause> {
+/// `stray` is whatever stands between the prompts and the header.
+pub(super) fn head_faults(
+    stray: &str,
+    found: &str,
+) -> impl Iterator<Item = Cause> {
+    let stray = stray.lines().next().map(|line| {
+        Kind::Wording.because(format!(
+            "{} stands between the prompt and the table, where nothing may",
+            quoted(line)
+        ))
+    });
     let words = found.trim_end_matches('\n');
     let ending = match found.len() - words.len() {
         0 if !words.is_empty() => Some("no newline follows the header"),
@@ -80,7 +73,7 @@ pub(super) fn header_faults(found: &str) -> impl Iterator<Item = Cause> {
         _ => Some("blank lines follow the header"),
     };
     let ending = ending.map(|message| Kind::Whitespace.because(message));
-    compare("header", words, HEADER).into_iter().chain(ending)
+    stray.into_iter().chain(compare("header", words, HEADER)).chain(ending)
 }
 
 /// The rows as they were printed, and what came after them.
@@ -102,7 +95,7 @@ impl PrintedRows<'_> {
         if causes.is_empty()
             && !self.rows.iter().map(plain).eq(self.body.lines())
         {
-            causes.push(Kind::Digits.because("scores are padded with zeros"));
+            causes.push(Kind::Digits.because("each score must be a plain whole number, with no zeros or decimals added"));
         }
         causes
     }
@@ -169,11 +162,12 @@ impl PrintedRows<'_> {
         });
         [
             when(percent, "it prints percentages, not fractions of 1"),
+            when(numbers.are_counts, "it prints counts; each must be divided by the number of turns"),
             when(comma, "it prints a decimal comma, not a point"),
-            unusual.filter(|_| !percent).map(|row| {
+            unusual.filter(|_| !percent && !numbers.are_counts).map(|row| {
                 format!(
-                    "{} does not have six decimals; use fixed and \
-                     setprecision(6)",
+                    "each probability must have exactly six decimals, as 0.098500 \
+                     does, and {} has not; in C++, use fixed and setprecision(6)",
                     quoted(row.number)
                 )
             }),
@@ -191,7 +185,8 @@ fn when(applies: bool, message: &str) -> Option<String> {
 pub(super) fn order_faults(numbers: &Numbers, hold: Hold) -> Vec<Cause> {
     let scores = || numbers.entries.iter().map(|entry| entry.score);
     // Rows that moved with the hold value are a fault of the numbers.
-    let moved = scores().eq(hold.one_higher().scores());
+    let moved =
+        scores().eq(hold.scores().map(|score| score + u32::from(score > 0)));
     let missing = hold
         .scores()
         .into_iter()

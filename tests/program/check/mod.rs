@@ -6,6 +6,8 @@ use pigsim::{CRand, Libc};
 
 use crate::sandbox::{Sandbox, piped, utf16};
 
+mod real_students;
+
 /// The assignment as a student writes it, with room for each mistake.
 #[derive(Clone, Copy)]
 struct Student {
@@ -152,10 +154,16 @@ fn faults_of_text_get_the_same_diagnosis_however_they_were_saved() {
         (right.replace("Estimated ", ""), "format wording"),
         (right.replace("Score\tEstimated Probability\n", ""), "format wording"),
         (right.replace("\t0", ": 0"), "format wording"),
-        (right.clone() + "Done!\n", "format wording"),
+        (right.replace("\n\n", "\n\nTurn total: 22\n"), "format wording"),
+        (
+            right.replace("Hold-at-20 turn simulations?", "Turns:"),
+            "format wording",
+        ),
         (swapped, "format rows"),
         (right.replace("\n20\t", "\n19\t0.000000\n20\t"), "format rows"),
         (right.replace('.', ","), "format digits"),
+        (printing(|count, _| count.to_string()), "format digits"),
+        (right.replace("\t0", ".00\t0"), "format digits"),
         (
             printing(|count, _| (f64::from(count) / 1e4).to_string()),
             "format digits",
@@ -193,23 +201,24 @@ fn nearby_settings_are_explained() {
     let float = |count, turns| format!("{:.6}", count as f32 / turns as f32);
     for (student, expected) in [
         (Student { libc: Libc::Macos, ..RIGHT }, "libc"),
+        (Student { libc: Libc::Newlib, ..RIGHT }, "libc"),
         (Student { seed: 333, ..RIGHT }, "seed"),
         (Student { seed: 1, libc: Libc::Musl, ..RIGHT }, "libc seed"),
-        (Student { reseeds: true, ..RIGHT }, "reseeding"),
+        (Student { reseeds: true, ..RIGHT }, "reseeding reset"),
         (Student { print: float, turns: 139, ..RIGHT }, "float"),
         (
             Student {
                 print: |count, turns| format!("{}.000000", count / turns),
                 ..RIGHT
             },
-            "division",
+            "division turns",
         ),
         (
             Student {
                 print: |count, turns| (count / turns).to_string(),
                 ..RIGHT
             },
-            "division digits",
+            "division turns digits",
         ),
         (Student { die: scaled, ..RIGHT }, "die-mapping"),
         (
@@ -278,6 +287,7 @@ fn few_turns_prove_little_and_pick_no_setting() {
         .output()
         .replace("1.000000", "0.000000")
         .replace("\n0\t0.", "\n0\t1.");
+    assert_eq!(diagnosis(&pig, "--turns 1"), "plausible");
     let report = piped(pig, "check - --turns 1").exits(1).out;
     assert!(
         report.contains("several settings") && report.contains("possibly"),
@@ -336,7 +346,9 @@ fn a_class_gets_a_row_each_and_a_bad_file_spoils_no_other() {
         ),
         "{csv}"
     );
+    assert!(csv.contains("\nbig.txt,error,,it is larger than"), "{csv}");
     let report = sandbox.run(&format!("{args} --format json")).json();
+    assert_eq!(report["files"][1]["diff"][0], "- 0\\t0.629100\\n");
     assert_eq!(report["files"][0]["file"], "=sum.txt");
     assert_eq!(report["errors"][1]["file"], "big.txt");
 }

@@ -12,6 +12,7 @@ const LEAST_RANK: (bool, usize) = (false, 2);
 /// A line of the form `{before}{score}{between}{number}{after}`.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
+    line: &'a str,
     pub(super) before: &'a str,
     pub(super) score: u32,
     pub(super) between: &'a str,
@@ -21,36 +22,70 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    /// Reads a score and its number, or those with a whole number between.
     fn parse(line: &'a str) -> Option<Self> {
+        Self::parse_from(line, 0, false)
+            .or_else(|| Self::parse_from(line, 0, true))
+    }
+
+    /// The same line, if its first number is an index and its second the score.
+    fn without_index(&self) -> Option<Self> {
+        let line = self.line;
+        let start = self.before.len() + digits(&line[self.before.len()..]);
+        Self::parse_from(line, start, false)
+            .filter(|row| row.number == self.number)
+    }
+
+    fn parse_from(
+        line: &'a str,
+        start: usize,
+        has_third: bool,
+    ) -> Option<Self> {
+        let is_digit = |c: char| c.is_ascii_digit();
         let (before, rest) =
-            line.split_at(line.find(|c: char| c.is_ascii_digit())?);
+            line.split_at(start + line[start..].find(is_digit)?);
         let label = before.trim_matches(|c: char| !c.is_alphabetic());
         let is_label = |word: &&str| label.eq_ignore_ascii_case(word);
         if !["", "score", "p"].iter().any(is_label) || is_shell_line(before) {
             return None;
         }
         let (score, rest) = rest.split_at(digits(rest));
-        let (between, rest) = rest.split_at(number_start(rest)?);
+        let rest = without_zero_decimals(rest);
+        let mut gap = 0;
+        if has_third {
+            gap = rest.find(is_digit).filter(|&gap| &rest[..gap] != ".")?;
+            gap += digits(&rest[gap..]);
+            rest[gap..].starts_with(|c| c != '.').then_some(())?;
+        }
+        let (between, rest) = rest.split_at(gap + number_start(&rest[gap..])?);
         let (number, after) = rest.split_at(number_length(rest));
         let is_short = |text: &str| text.trim().len() <= MAX_DECORATION;
-        let ends_well =
-            is_short(after) && !after.contains(|c: char| c.is_ascii_digit());
+        let ends_well = is_short(after) && !after.contains(is_digit);
         if matches!(between, "" | ".")
             || !is_short(between)
-            || !(ends_well || is_shell_line(after))
+            || !(ends_well
+                || (is_shell_line(after)
+                    && !after.starts_with(char::is_whitespace)))
+            || (has_third && !number.contains(['.', ',']))
         {
             return None;
         }
-        let value = number.replace(',', ".").parse().ok()?;
-        Some(Self {
-            before,
-            score: score.parse().ok()?,
-            between,
-            number,
-            value,
-            after,
-        })
+        let (score, value) =
+            (score.parse().ok()?, number.replace(',', ".").parse().ok()?);
+        Some(Self { line, before, score, between, number, value, after })
     }
+}
+
+/// What follows a score, past the `.00` that a spreadsheet may have given it.
+fn without_zero_decimals(text: &str) -> &str {
+    let decimals =
+        text.strip_prefix(['.', ',']).filter(|rest| rest.starts_with('0'));
+    let rest = decimals.map(|decimals| decimals.trim_start_matches('0'));
+    let is_gap = |c: char| {
+        c.is_whitespace() || c == ';' || (c == ',' && text.starts_with('.'))
+    };
+    rest.filter(|rest| rest.starts_with(is_gap) && !rest.trim().is_empty())
+        .unwrap_or(text)
 }
 
 /// The length of the digits that `text` starts with.
@@ -92,6 +127,8 @@ fn number_length(text: &str) -> usize {
 /// A text, cut around the rows of its table.
 pub(super) struct Table<'a> {
     pub(super) head: &'a str,
+    /// Where in `head` the table before this one ends.
+    pub(super) run_start: usize,
     /// From the start of the first row to the end of the last row's number.
     pub(super) body: &'a str,
     pub(super) tail: &'a str,
@@ -99,15 +136,21 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Of several tables, takes the last of those that look most like ours.
-    pub(super) fn find(text: &'a str) -> Option<Self> {
-        let (mut best, mut best_rank) = (None, LEAST_RANK);
+    /// Of the tables that look most like ours, takes the last that `is_wanted`,
+    /// or else the last.
+    pub(super) fn find(
+        text: &'a str,
+        is_wanted: impl Fn(&Self) -> bool,
+    ) -> Option<Self> {
+        let (mut best, mut best_rank) = (None, (LEAST_RANK, false));
+        let mut run_start = 0;
         let mut current = None::<Self>;
         let mut offset = 0;
         for line in lines(text).chain(["end"]) {
             if let Some(row) = Row::parse(line.trim_end_matches('\n')) {
                 let table = current.get_or_insert_with(|| Self {
                     head: &text[..offset],
+                    run_start,
                     body: "",
                     tail: "",
                     rows: Vec::new(),
@@ -122,7 +165,13 @@ impl<'a> Table<'a> {
             } else if let Some(table) =
                 current.take_if(|_| line.contains(char::is_alphanumeric))
             {
-                let rank = table.rank();
+                let table = table.without_index();
+                let looks @ (has_header, _) = table.rank();
+                let rank = (looks, has_header && is_wanted(&table));
+                // Lines of numbers without a header end no run.
+                if has_header {
+                    run_start = offset;
+                }
                 if rank >= best_rank {
                     (best, best_rank) = (Some(table), rank);
                 }
@@ -130,6 +179,21 @@ impl<'a> Table<'a> {
             offset += line.len();
         }
         best
+    }
+
+    /// Takes a first column that counts the rows for an index.
+    fn without_index(self) -> Self {
+        let first = self.rows[0].score;
+        let counts_up = first <= 1
+            && (first..).zip(&self.rows).all(|(n, row)| row.score == n);
+        let rows: Option<Vec<_>> =
+            self.rows.iter().map(Row::without_index).collect();
+        match rows.filter(|rows| {
+            counts_up && rows.is_sorted_by(|a, b| a.score < b.score)
+        }) {
+            Some(rows) => Self { rows, ..self },
+            None => self,
+        }
     }
 
     /// Whether a header precedes it, and its rows up to seven.
@@ -142,7 +206,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn is_header(line: &str) -> bool {
+pub(super) fn is_header(line: &str) -> bool {
     let start: String =
         line.chars().take(200).collect::<String>().to_lowercase();
     start.contains("score") || start.contains("prob")

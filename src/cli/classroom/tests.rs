@@ -3,6 +3,9 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::diagnosis::diagnose;
+use super::finding::Verdict;
+use super::reading::{Origin, read};
 use super::*;
 use crate::cli::report::{CheckReport, ListFormat};
 use crate::pig::{GradedTable, Reference};
@@ -24,12 +27,13 @@ fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
         turns: Turns::new(100).ok(),
         newlines: Some(2),
     };
-    let submission =
-        Submission::read("a\x1b\u{9b}".into(), bytes, &assignment).ok()?;
-    let report = CheckReport {
-        files: diagnose(vec![submission], &assignment, |_, _| ()),
-        errors: Vec::new(),
-    };
+    let reading = read(bytes, Origin::File, &assignment).ok()?;
+    let keep_going = |_, _| std::ops::ControlFlow::Continue(());
+    let finding =
+        diagnose(&[vec![reading]], &assignment, &keep_going)?.remove(0);
+    let verdict = finding.verdict();
+    let report =
+        CheckReport { files: vec![("a\x1b\u{9b}".into(), Ok(finding))] };
     for format in [ListFormat::Table, ListFormat::Csv, ListFormat::Json] {
         let mut out = Vec::new();
         report.write(&mut out, format).unwrap();
@@ -39,7 +43,7 @@ fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
             "{text:?}"
         );
     }
-    Some(report.files[0].verdict)
+    Some(verdict)
 }
 
 #[test]
@@ -67,7 +71,7 @@ proptest! {
         bytes in vec(any::<u8>(), 0..300),
     ) {
         let verdict = verdict(&bytes, Edition::HoldAt20);
-        prop_assert!(verdict >= Some(Verdict::NoTable));
+        prop_assert!(verdict >= Some(Verdict::Plausible));
     }
 
     #[test]
