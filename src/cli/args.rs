@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{
-    batch, bench, check, converge, devices, exact, merge, reference, rps, sweep,
+    batch, bench, check, converge, devices, exact, grade, merge, reference,
+    rps, sweep,
 };
 use super::{Status, output};
 use crate::show::{shorten, visible};
@@ -18,8 +19,8 @@ use crate::show::{shorten, visible};
 /// With no command, pigsim runs `reference`, the course assignment's dialogue.
 ///
 /// Counts may be typed as 1000000, 1,000,000, 1e6, 10^6 or 1M. The exit status
-/// is 0 when done, 1 when `check` finds a difference, 2 after an error, and 128
-/// plus its number after a signal.
+/// is 0 when done, 1 when `check` or `grade` finds a difference, 2 after an
+/// error, and 128 plus its number after a signal.
 #[derive(Parser)]
 #[command(
     name = "pigsim",
@@ -75,6 +76,13 @@ pub(super) enum Command {
         "echo 10000 | ./a.out | pigsim check - --turns 10000",
     ]))]
     Check(check::Args),
+
+    /// Run students' programs, and give each points and feedback
+    #[command(after_help = examples(&[
+        "pigsim grade ./a.out",
+        "pigsim grade submissions/*.py --with python3 --accept plausible",
+    ]))]
+    Grade(grade::Args),
 
     /// Measure the speed of every turn loop on this machine
     #[command(after_help = examples(&[

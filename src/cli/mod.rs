@@ -21,8 +21,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use args::Command;
 use commands::{
-    batch, bench, check, converge, devices, exact, manual, merge, reference,
-    rps, sweep,
+    batch, bench, check, converge, devices, exact, grade, manual, merge,
+    reference, rps, sweep,
 };
 use signals::Signal;
 
@@ -73,6 +73,7 @@ fn run() -> Result<Status> {
         Command::Converge(args) => converge::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Check(args) => check::run(args),
+        Command::Grade(args) => grade::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Devices(args) => devices::run(args),
         Command::Rps(part) => rps::run(part),

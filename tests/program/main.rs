@@ -7,6 +7,8 @@ mod converge;
 #[cfg(target_os = "linux")]
 mod devices;
 mod errors;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod grade;
 mod manual;
 mod merge;
 mod reference;

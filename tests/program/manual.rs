@@ -1,6 +1,6 @@
 use crate::sandbox::pigsim;
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "reference",
     "batch",
     "exact",
@@ -8,6 +8,7 @@ const COMMANDS: [&str; 13] = [
     "converge",
     "merge",
     "check",
+    "grade",
     "bench",
     "devices",
     "rps sequence",

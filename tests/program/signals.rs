@@ -26,10 +26,9 @@ impl Running {
     }
 }
 
-/// Starts a run, and waits for its first save: signals are caught by then.
-pub fn start(sandbox: &Sandbox, setup: &str, args: &str) -> Running {
-    // A shell's background job would pass SIGINT on as ignored, so the tests
-    // catch the signals themselves: a caught one is reset in a child.
+/// A shell's background job would pass SIGINT on as ignored, so the tests catch
+/// the signals themselves: a caught one is reset in a child.
+pub fn pass_on_signals() {
     for signal in [SIGINT, SIGHUP] {
         signal_hook::flag::register_conditional_default(
             signal as i32,
@@ -37,6 +36,11 @@ pub fn start(sandbox: &Sandbox, setup: &str, args: &str) -> Running {
         )
         .unwrap();
     }
+}
+
+/// Starts a run, and waits for its first save: signals are caught by then.
+pub fn start(sandbox: &Sandbox, setup: &str, args: &str) -> Running {
+    pass_on_signals();
     let running = Running::new(&mut sandbox.command_after(setup, args));
     wait_until(|| {
         ["run.json", "runs/run.json"]

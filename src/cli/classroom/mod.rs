@@ -1,12 +1,14 @@
 //! The course assignment as students and graders meet it.
 //!
 //! `reading` recovers what a program printed, and finds the faults of its text.
-//! `diagnosis` explains its numbers. `pigsim check` does that with files.
+//! `diagnosis` explains its numbers. `pigsim check` does that with files, and
+//! `grading` with programs that it runs.
 
 pub(super) mod diagnosis;
 mod diff;
 pub(super) mod edition;
 pub(super) mod finding;
+pub(super) mod grading;
 pub(super) mod reading;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ pub(super) mod check;
 pub(super) mod converge;
 pub(super) mod devices;
 pub(super) mod exact;
+pub(super) mod grade;
 pub(super) mod manual;
 pub(super) mod merge;
 pub(super) mod reference;

@@ -7,18 +7,13 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use crate::cli::args::examples;
+use crate::cli::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
 use crate::cli::output::{self, Out};
 use crate::cli::prompt::{Answers, Extent};
 use crate::cli::text::count;
 use crate::cli::{Status, options};
 use crate::crand::Libc;
 use crate::rps::Sequence;
-
-// The course's own wording.
-const COUNT_PROMPT: &str =
-    "Enter the num of shapes in the sequence (1 to 20): ";
-const SEED_PROMPT: &str = "Enter the seed for random number generation: ";
-const OUT_OF_RANGE: &str = "Your input number is out of range.";
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Part {

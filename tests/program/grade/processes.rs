@@ -1,0 +1,120 @@
+//! Programs that misbehave, as shell scripts.
+
+use nix::sys::signal::Signal::{SIGINT, SIGKILL};
+
+use super::{programs, summary};
+use crate::sandbox::{PIGSIM, Running, Sandbox, wait_until};
+
+/// A child that notes its number, and then waits for longer than any test.
+const CHILD: &str = "sh -c 'echo $$ >>pids; exec sleep 999'";
+
+fn scripts(bodies: &[&str]) -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    sandbox.write("pids", "");
+    let names: Vec<_> =
+        (0..bodies.len()).map(|index| format!("s{index}")).collect();
+    for (name, body) in names.iter().zip(bodies) {
+        sandbox.write(
+            name,
+            body.replace("CHILD", CHILD)
+                .replace("RIGHT", &format!("'{PIGSIM}'")),
+        );
+    }
+    (sandbox, names.join(" "))
+}
+
+fn survivors(sandbox: &Sandbox) -> usize {
+    let is_alive = |pid: &&str| {
+        std::fs::read_to_string(format!("/proc/{pid}/stat"))
+            .is_ok_and(|stat| !stat.contains(") Z "))
+    };
+    sandbox.read("pids").lines().filter(is_alive).count()
+}
+
+#[test]
+fn each_misbehaviour_is_a_cause_and_no_process_survives() {
+    let cases = [
+        ("CHILD", "no-table 0 timeout"),
+        ("trap '' TERM INT; exec >&- 2>&-; CHILD", "no-table 0 timeout"),
+        ("echo oops >&2; kill -SEGV $$", "no-table 0 crash"),
+        ("yes", "no-table 0 flood"),
+        ("yes >&2", "no-table 0 flood"),
+        ("CHILD & RIGHT", "wrong 0 timeout"),
+        ("setsid CHILD >/dev/null 2>&1 & RIGHT", "wrong 0 timeout"),
+        (
+            "env -i setsid CHILD >/dev/null 2>&1 & sleep 0.5; RIGHT",
+            "identical 12",
+        ),
+        ("true", "no-table 0"),
+        ("RIGHT | tail -n 8", "format 0 wording whitespace"),
+        ("RIGHT", "identical 12"),
+    ];
+    let (sandbox, names) = scripts(&cases.map(|case| case.0));
+    let graded = programs(
+        &sandbox,
+        &format!("{names} absent --with sh --turns 50 --timeout 5s"),
+    );
+    assert_eq!(
+        graded.iter().map(summary).collect::<Vec<_>>()[..cases.len()],
+        cases.map(|case| case.1)
+    );
+    assert!(
+        graded[2].to_string().contains("SIGSEGV")
+            && graded[2].to_string().contains("oops")
+    );
+    assert!(graded[5].to_string().contains("left child processes"));
+    assert_eq!(summary(&graded[cases.len()]), "no-table 0 crash");
+    assert_eq!(
+        (sandbox.read("pids").lines().count(), survivors(&sandbox)),
+        (5, 0)
+    );
+}
+
+#[test]
+fn no_shell_is_involved() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (sandbox, _) = scripts(&["touch ran"]);
+    std::fs::set_permissions(
+        sandbox.path("s0"),
+        PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
+    assert!(
+        sandbox
+            .run("grade s0")
+            .exits(1)
+            .out
+            .contains("it is not an executable")
+    );
+    let mut command = sandbox.command("grade s0 --with");
+    Running::new(command.arg("true; touch ran"))
+        .wait()
+        .refuses("cannot start true;");
+    assert!(!sandbox.path("ran").exists());
+}
+
+#[test]
+fn nothing_outlives_a_grader_that_is_stopped() {
+    for (signal, body) in
+        [(SIGINT, "setsid CHILD & CHILD"), (SIGKILL, "exec CHILD")]
+    {
+        let (sandbox, names) = scripts(&["RIGHT", body, "RIGHT"]);
+        crate::signals::pass_on_signals();
+        let running = sandbox.start(&format!(
+            "grade {names} --with sh --timeout 1h --threads 1 --format json"
+        ));
+        wait_until(|| survivors(&sandbox) == body.matches("CHILD").count());
+        running.signal(signal);
+        let ended = running.wait();
+        if signal == SIGINT {
+            assert_eq!(survivors(&sandbox), 0);
+            let graded = &ended.exits(130).json()["programs"];
+            assert!(
+                graded[0]["verdict"] == "identical"
+                    && graded[2]["verdict"].is_null()
+            );
+        }
+        wait_until(|| survivors(&sandbox) == 0);
+    }
+}
