@@ -5,7 +5,7 @@
 //! of two, so its carry means "hold". When a turn ends, the low bits of one
 //! counter are its *value*, which stands for its outcome.
 
-use super::{Outcome, Rules};
+use super::{Die, Outcome, Rules};
 use crate::engine::Tally;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,7 @@ pub(super) type TruthTable = u64;
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
+    pub(super) is_d6: bool,
     /// The random words in a step.
     pub(super) words: u32,
     /// The lane does not sit the step out.
@@ -99,6 +100,7 @@ impl Layout {
         let to_hold = hold.map(|hold| hold.div_ceil(die.highest().max(1)));
         let to_hold = to_hold.into_iter().chain(limit).min().unwrap_or(1);
         Self {
+            is_d6: die == Die::default(),
             words,
             rolled: table(&|_| true),
             pig: table(&|worth| worth == 0),

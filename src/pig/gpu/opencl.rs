@@ -65,6 +65,7 @@ fn definitions(layout: &Layout) -> String {
         .rolls
         .map_or((0, 0), |rolls| (rolls.bits, rolls.start(rolls.bits)));
     let numbers = [
+        ("IS_D6", layout.is_d6.into()),
         ("WORDS", layout.words),
         ("TOTAL_BITS", total.bits),
         ("TOTAL_START", total.start(total.bits)),

@@ -66,11 +66,18 @@ static inline void restart(Lanes *lanes, uint which) {
 static inline Step roll(Lanes *lanes, Pcg32 *rng) {
     uint w[WORDS];
     UNROLL for (int j = 0; j < WORDS; j++) w[j] = draw(rng);
-    uint gain[12] = {
+#if IS_D6
+    // The same tables by hand, which saves two instructions a step.
+    uint pig = w[0] & ~w[1] & ~w[2], gain[12] = {
+        w[0] & (w[1] ^ w[2]), w[1] & ~(w[0] & w[2]), w[2] & ~(w[0] & w[1]),
+    };
+#else
+    uint pig = LOOK(PIG), gain[12] = {
         LOOK(GAIN0), LOOK(GAIN1), LOOK(GAIN2), LOOK(GAIN3),
         LOOK(GAIN4), LOOK(GAIN5), LOOK(GAIN6),
     };
-    uint pig = LOOK(PIG), reached = 0, last = ROLLS_BITS ? LOOK(ROLLED) : 0;
+#endif
+    uint reached = 0, last = ROLLS_BITS ? LOOK(ROLLED) : 0;
     UNROLL for (int j = 0; j < TOTAL_BITS; j++) {
         uint a = lanes->total[j], b = gain[j];
         lanes->total[j] = a ^ b ^ reached;
