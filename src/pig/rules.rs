@@ -93,7 +93,6 @@ impl Rules {
     }
 
     /// Whether a turn holds with this total after this many rolls.
-    #[inline]
     pub(crate) fn holds(&self, total: u32, rolls: u32) -> bool {
         self.hold_value().is_some_and(|hold| total >= hold.get())
             || self.rolls.is_some_and(|limit| rolls >= limit.get())

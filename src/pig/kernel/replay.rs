@@ -6,7 +6,7 @@ use rand::Rng;
 use super::LANES;
 use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
 use crate::pig::layout::bits_for;
-use crate::pig::{Outcome, Rules};
+use crate::pig::{Hold, Outcome, Rolls, Rules};
 
 #[derive(Clone, Copy, Default)]
 struct Turn {
@@ -20,7 +20,12 @@ fn play_chunk<const WORDS: usize>(
     chunk: &Chunk,
     pulse: Pulse<'_>,
 ) -> Result<Tally, Fault> {
-    let faces: Vec<u32> = rules.die.faces().collect();
+    // What each sum of bits is worth, if it is a face. A sum of 0 is the highest.
+    let worths: [Option<u32>; 64] = std::array::from_fn(|sum| {
+        rules.die.faces().nth(if sum == 0 { 1 << WORDS } else { sum } - 1)
+    });
+    let hold = rules.hold_value().map_or(u32::MAX, Hold::get);
+    let most_rolls = rules.rolls.map_or(u32::MAX, Rolls::get);
     let mut rng = chunk.rng.clone();
     let mut tally = Tally::default();
     // A lane holds its turn, or `None` once it is idle.
@@ -38,13 +43,14 @@ fn play_chunk<const WORDS: usize>(
         for (i, lane) in lanes.iter_mut().enumerate() {
             let Some(turn) = lane else { continue };
             let sum: u32 = (0..WORDS).map(|j| (words[j] >> i & 1) << j).sum();
-            let face = if sum == 0 { 1 << WORDS } else { sum };
-            let Some(&worth) = faces.get(face as usize - 1) else { continue };
+            let Some(worth) = worths[sum as usize] else { continue };
             turn.rolls += 1;
             turn.total += worth;
             let score = match worth {
                 0 => 0,
-                _ if rules.holds(turn.total, turn.rolls) => turn.total,
+                _ if turn.total >= hold || turn.rolls == most_rolls => {
+                    turn.total
+                }
                 _ => continue,
             };
             match rules.outcome {
