@@ -1,25 +1,27 @@
 //! Grades the first part of the Rock-Paper-Scissors assignment.
 
+mod setting;
+mod shapes;
+
 use std::ops::Range;
 use std::path::Path;
 
+use self::setting::{Setting, explanation};
+use self::shapes::{Printed, shapes_in};
 use super::{Grade, Grader, Interruption, RunInput};
-use crate::cli::classroom::diagnosis::other_libc;
 use crate::cli::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
 use crate::cli::classroom::finding::{
     Cause, Finding, Judgement, Kind, Verdict,
 };
 use crate::cli::classroom::reading::{Saving, compare};
 use crate::cli::classroom::{diff, distinct};
-use crate::crand::{CRand, Libc};
-use crate::rps::{Sequence, Shape};
+use crate::crand::Libc;
+use crate::rps::Sequence;
 use crate::run::file::decode::decode;
 use crate::show::plural;
 
 pub(crate) const MAX_SHAPES: u64 = 20;
 const COUNTS: [u64; 3] = [1, 10, MAX_SHAPES];
-/// A match of fewer shapes than this may be chance.
-const ENOUGH_SHAPES: usize = 10;
 
 /// One run's answers.
 #[derive(Clone, Copy)]
@@ -62,132 +64,12 @@ impl Question {
     }
 }
 
-/// A printed shape: the value of its name, and its number. One may be missing.
-#[derive(Clone, Copy, Default)]
-struct Printed {
-    name: Option<u32>,
-    number: Option<u32>,
-}
-
-/// The shapes that follow the last mention of the seed.
-fn shapes_in(text: &str) -> Vec<Printed> {
-    let text = text.to_lowercase();
-    let mut shapes = Vec::new();
-    for line in
-        text.rsplit("seed").next().unwrap_or_default().lines().take(1000)
-    {
-        let on_earlier_lines = shapes.len();
-        for word in line.split(|c: char| !c.is_alphanumeric()).take(1000) {
-            let is_named = |shape: &Shape| {
-                shape.to_string().to_lowercase().trim_end_matches('s')
-                    == word.trim_end_matches('s')
-            };
-            let name = Shape::ALL.into_iter().find(is_named).map(Shape::value);
-            let number = word.parse().ok().filter(|&number| number <= 3);
-            match shapes[on_earlier_lines..].last_mut() {
-                Some(Printed { number: own @ None, .. })
-                    if number.is_some() =>
-                {
-                    *own = number
-                }
-                // A number before a name only counts the lines.
-                Some(last @ Printed { name: None, .. }) if name.is_some() => {
-                    *last = Printed { name, number }
-                }
-                _ if name.or(number).is_some() => {
-                    shapes.push(Printed { name, number })
-                }
-                _ => {}
-            }
-        }
-    }
-    shapes
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Seeding {
-    Right,
-    Never,
-    Clock,
-    EachShape,
-}
-
-/// From `rand() % 3`: the name's value and the number, or nothing is printed.
-type Mapping = fn(u32) -> Option<(u32, u32)>;
-
-/// The right one, and then the ways to go on from a die of 0 to 2.
-const MAPPINGS: [Mapping; 5] = [
-    |die| Some((die + 1, die + 1)),
-    |die| Some((die + 1, die)),
-    |die| Some((if die == 0 { 3 } else { die }, die)),
-    |die| Some(if die == 0 { (3, 3) } else { (die, die) }),
-    |die| (die > 0).then_some((die, die)),
-];
-
-#[derive(Clone, Copy)]
-struct Setting {
-    libc: Libc,
-    seeding: Seeding,
-    mapping: usize,
-}
-
 struct Answer {
     question: Question,
     text: String,
     saving: Saving,
     shapes: Vec<Printed>,
     seconds: Range<u32>,
-}
-
-impl Setting {
-    fn prints(self, answer: &Answer) -> bool {
-        let Question { count, seed, .. } = answer.question;
-        let prints_with = |seed| {
-            let mut rand = CRand::new(self.libc, seed);
-            let first = rand.clone().rand();
-            let values = (0..count).map(|_| {
-                if self.seeding == Seeding::EachShape {
-                    first
-                } else {
-                    rand.rand()
-                }
-            });
-            let right: Vec<_> = values
-                .filter_map(|value| MAPPINGS[self.mapping](value % 3))
-                .collect();
-            let fits = |(printed, &(name, number)): (&Printed, _)| {
-                printed.name.is_none_or(|own| own == name)
-                    && printed.number.is_none_or(|own| own == number)
-            };
-            right.len() == answer.shapes.len()
-                && answer.shapes.iter().zip(&right).all(fits)
-        };
-        match self.seeding {
-            Seeding::Right | Seeding::EachShape => prints_with(seed),
-            Seeding::Never => prints_with(1),
-            Seeding::Clock => answer.seconds.clone().any(prints_with),
-        }
-    }
-
-    fn causes(self, right: Libc) -> Vec<Cause> {
-        let seeding = match self.seeding {
-            Seeding::Right => None,
-            Seeding::Never => Some(Kind::Seed.because(
-                "it ignores the seed, as when srand is never called; seed the generator with the number that was typed",
-            )),
-            Seeding::Clock => Some(Kind::Clock.because(
-                "it seeds from the clock; seed the generator with the number that was typed",
-            )),
-            Seeding::EachShape => Some(Kind::Reseeding.because(
-                "it seeds the generator for each shape, so all are the same; seed it once, before the loop",
-            )),
-        };
-        let mapping = (self.mapping > 0).then(|| {
-            Kind::DieMapping.because("its die shows 0 to 2; it must show 1 to 3, as rand() % 3 + 1 does")
-        });
-        let libc = (self.libc != right).then(|| other_libc(self.libc, right));
-        [libc, seeding, mapping].into_iter().flatten().collect()
-    }
 }
 
 impl Grader<'_> {
@@ -240,32 +122,8 @@ impl Grader<'_> {
     }
 }
 
-/// The simplest setting that prints every answer to a count in range.
-fn explanation(answers: &[Answer], right: Libc) -> Option<Setting> {
-    let telling = || answers.iter().filter(|a| !a.question.starts_out_of_range);
-    let seedings =
-        [Seeding::Right, Seeding::Never, Seeding::Clock, Seeding::EachShape];
-    let settings = Libc::ALL.into_iter().flat_map(|libc| {
-        let with = move |seeding| {
-            (0..MAPPINGS.len()).map(move |mapping| Setting {
-                libc,
-                seeding,
-                mapping,
-            })
-        };
-        seedings.into_iter().flat_map(with)
-    });
-    let shapes: usize = telling().map(|answer| answer.shapes.len()).sum();
-    settings
-        .filter(|setting| {
-            shapes >= ENOUGH_SHAPES
-                && telling().all(|answer| setting.prints(answer))
-        })
-        .min_by_key(|setting| setting.causes(right).len())
-}
-
 fn judge(answers: &[Answer], libc: Libc) -> Finding {
-    let right = Setting { libc, seeding: Seeding::Right, mapping: 0 };
+    let right = Setting::right(libc);
     let explanation = explanation(answers, libc);
     let mut causes =
         explanation.map_or(Vec::new(), |setting| setting.causes(libc));
@@ -273,8 +131,7 @@ fn judge(answers: &[Answer], libc: Libc) -> Finding {
     for answer in answers {
         let Answer { question, text, shapes, saving, .. } = answer;
         let expected = question.answer(libc);
-        let is_luck = explanation
-            .is_some_and(|setting| setting.seeding == Seeding::Clock);
+        let is_luck = explanation.is_some_and(Setting::is_clock);
         let (verdict, cause) = if right.prints(answer) && !is_luck {
             let lines = |text| str::split_inclusive(text, '\n').chain([""]);
             let fault = lines(text)

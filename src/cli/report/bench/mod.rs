@@ -1,153 +1,22 @@
 //! Measured speeds, perhaps beside those of an earlier measurement.
 
-use std::fs::File;
+mod baseline;
+mod measurement;
+
 use std::io::{self, Write};
-use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
-
+pub(crate) use self::baseline::Baseline;
+pub(crate) use self::measurement::{Machine, Rates, Speed};
 use super::ListFormat;
 use super::data::{self, Record};
 use super::layout::{Column, write_grid, write_wrapped};
 use crate::pig::Hold;
-use crate::run::file::decode::{decode, read_limited};
-use crate::show::{grouped, shorten, visible};
+use crate::show::grouped;
 
 /// Others have taken this share of a machine that is called busy.
 const BUSY: f64 = 0.1;
 /// A spread above this is called wide.
 const WIDE: f64 = 0.15;
-
-/// The samples of one loop, in turns a second.
-#[derive(Clone, Copy)]
-pub(crate) struct Rates {
-    median: f64,
-    low: f64,
-    high: f64,
-}
-
-impl Rates {
-    /// There is at least one sample.
-    pub(crate) fn of(mut samples: Vec<f64>) -> Self {
-        samples.sort_by(f64::total_cmp);
-        let last = samples.len() - 1;
-        let [low, median, high] =
-            [0, last / 2, last].map(|i| samples[i].round());
-        Self { median, low, high }
-    }
-
-    /// Half the range of the samples, as a share of their median.
-    fn spread(self) -> f64 {
-        (self.high - self.low) / 2.0 / self.median
-    }
-
-    /// The ratio to `other`, and its uncertainty from both spreads.
-    fn over(self, other: Self) -> (f64, f64) {
-        let ratio = self.median / other.median;
-        (ratio, ratio * self.spread().hypot(other.spread()))
-    }
-}
-
-pub(crate) struct Speed {
-    pub(crate) name: String,
-    /// 0 for a device.
-    pub(crate) threads: usize,
-    pub(crate) rates: Rates,
-    pub(crate) generator_limit: Option<Rates>,
-}
-
-/// The first release recorded only the version and the processor.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Machine {
-    pub(crate) version: String,
-    pub(crate) processor: String,
-    pub(crate) compiler: String,
-    pub(crate) target: String,
-    pub(crate) profile: String,
-}
-
-impl Machine {
-    fn record(&self) -> Record {
-        Record::new()
-            .with("version", &*self.version)
-            .with("processor", &*self.processor)
-            .with("compiler", &*self.compiler)
-            .with("target", &*self.target)
-            .with("profile", &*self.profile)
-    }
-
-    fn in_words(&self) -> String {
-        let Self { version, processor, compiler, target, profile } = self;
-        let mut words = format!("pigsim {version} on {processor}");
-        if !compiler.is_empty() {
-            words += &format!(", built by {compiler} for {target} ({profile})");
-        }
-        visible(&shorten(&words, 400))
-    }
-}
-
-/// An earlier report.
-pub(crate) struct Baseline {
-    machine: Machine,
-    results: Vec<StoredRow>,
-}
-
-#[derive(Deserialize)]
-struct Stored {
-    hold: Option<u32>,
-    results: Vec<StoredRow>,
-}
-
-#[derive(Deserialize)]
-struct StoredRow {
-    name: String,
-    threads: usize,
-    turns_per_second: f64,
-    low: f64,
-    high: f64,
-}
-
-impl Baseline {
-    pub(crate) fn read(path: &Path, hold: Hold) -> Result<Self> {
-        let decoded = decode(&read_limited(File::open(path)?)?);
-        let text = decoded.without_mark();
-        let both = serde_json::from_str(text)
-            .ok()
-            .zip(serde_json::from_str(text).ok());
-        let (machine, Stored { hold: own, results }) =
-            both.context("it is not what `pigsim bench --format json` prints")?;
-        let own = own.unwrap_or(Hold::default().get());
-        ensure!(
-            own == hold.get(),
-            "it was measured at hold {own}; pass --hold {own}"
-        );
-        let is_sound = |row: &StoredRow| {
-            [1.0, row.low, row.turns_per_second, row.high, 1e20].is_sorted()
-        };
-        ensure!(
-            !results.is_empty() && results.iter().all(is_sound),
-            "it has no sound speeds"
-        );
-        Ok(Self { machine, results })
-    }
-
-    /// Its rates for the same loop. A device is known by its number alone, so
-    /// that those of two machines can be compared.
-    fn rates(&self, speed: &Speed) -> Option<Rates> {
-        let key = |name: &str| name.split(" (").next().map(String::from);
-        let is_same = |row: &&StoredRow| {
-            row.threads == speed.threads && key(&row.name) == key(&speed.name)
-        };
-        let row = self.results.iter().find(is_same)?;
-        Some(Rates {
-            median: row.turns_per_second,
-            low: row.low,
-            high: row.high,
-        })
-    }
-}
 
 pub(crate) struct BenchReport {
     pub(crate) machine: Machine,

@@ -1,0 +1,71 @@
+//! Reads an earlier report of `pigsim bench`.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use super::{Machine, Rates, Speed};
+use crate::pig::Hold;
+use crate::run::file::decode::{decode, read_limited};
+
+pub(crate) struct Baseline {
+    pub(super) machine: Machine,
+    results: Vec<StoredRow>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    hold: Option<u32>,
+    results: Vec<StoredRow>,
+}
+
+#[derive(Deserialize)]
+struct StoredRow {
+    name: String,
+    threads: usize,
+    turns_per_second: f64,
+    low: f64,
+    high: f64,
+}
+
+impl Baseline {
+    pub(crate) fn read(path: &Path, hold: Hold) -> Result<Self> {
+        let decoded = decode(&read_limited(File::open(path)?)?);
+        let text = decoded.without_mark();
+        let both = serde_json::from_str(text)
+            .ok()
+            .zip(serde_json::from_str(text).ok());
+        let (machine, Stored { hold: own, results }) =
+            both.context("it is not what `pigsim bench --format json` prints")?;
+        let own = own.unwrap_or(Hold::default().get());
+        ensure!(
+            own == hold.get(),
+            "it was measured at hold {own}; pass --hold {own}"
+        );
+        let is_sound = |row: &StoredRow| {
+            [1.0, row.low, row.turns_per_second, row.high, 1e20].is_sorted()
+        };
+        ensure!(
+            !results.is_empty() && results.iter().all(is_sound),
+            "it has no sound speeds"
+        );
+        Ok(Self { machine, results })
+    }
+
+    /// Its rates for the same loop. A device is known by its number alone, so
+    /// that those of two machines can be compared.
+    pub(super) fn rates(&self, speed: &Speed) -> Option<Rates> {
+        let key = |name: &str| name.split(" (").next().map(String::from);
+        let is_same = |row: &&StoredRow| {
+            row.threads == speed.threads && key(&row.name) == key(&speed.name)
+        };
+        let row = self.results.iter().find(is_same)?;
+        Some(Rates {
+            median: row.turns_per_second,
+            low: row.low,
+            high: row.high,
+        })
+    }
+}
