@@ -116,7 +116,7 @@ impl Meter {
         let status = format!(
             "{:.1}%, {} {}s/s, {} left",
             100.0 * fraction,
-            in_words(rate),
+            if rate < 10.0 { format!("{rate:.2}") } else { in_words(rate) },
             self.noun,
             if done > self.resumed || self.budget.is_some() {
                 roughly(seconds_left)
@@ -135,7 +135,12 @@ impl Meter {
                 self.next_update = elapsed + BAR_INTERVAL;
             }
             Display::Lines => {
-                log(format!("{} {}s: {status}", in_words(done), self.noun));
+                let ending = if done == 1.0 { "" } else { "s" };
+                log(format!(
+                    "{} {}{ending}: {status}",
+                    in_words(done),
+                    self.noun
+                ));
                 self.next_update = elapsed + self.line_interval;
             }
         }

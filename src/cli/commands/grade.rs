@@ -21,7 +21,7 @@ use crate::cli::{Status, options, output, pool, signals};
 use crate::engine::Turns;
 
 /// More programs at once could flood the grader with more than 200 MiB.
-const MAX_AT_ONCE: usize = 12;
+const MAX_AT_ONCE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Task {
@@ -54,7 +54,7 @@ pub(in crate::cli) struct Args {
     pass: PassOptions,
     #[command(flatten)]
     assignment: AssignmentOptions,
-    /// Programs to run at once, up to 12 [default: as for `batch`]
+    /// Programs to run at once, up to 8 [default: as for `batch`]
     #[arg(long, value_name = "N", value_parser = pool::parse)]
     threads: Option<usize>,
     /// How to print the result

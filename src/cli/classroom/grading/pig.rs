@@ -2,9 +2,8 @@
 
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use super::process::clock;
 use super::{Grade, Grader, Interruption, RunInput, wrong_turn};
 use crate::cli::classroom::Assignment;
 use crate::cli::classroom::diagnosis::diagnose;
@@ -13,6 +12,8 @@ use crate::cli::classroom::reading::{self, Origin, Output, Reading};
 use crate::engine::Turns;
 use crate::show::plural;
 
+/// Other dice do not give this many right turns by chance.
+const SAME_DICE: u64 = 12;
 const COUNTS: [u64; 3] = [1, 100, 10_000];
 
 /// What each run of a program printed, and what went wrong in it.
@@ -166,10 +167,18 @@ impl Grader<'_> {
                 .any(|cause| NOT_A_TURN.contains(&cause.kind))
         {
             let found = wrong_turn::find(self, program, shortest.input.turns)?;
+            let is_plausible = finding.verdict() == Verdict::Plausible;
             // Fair numbers that differ from the start are those of other dice.
-            grade.wrong_turn = found.filter(|found| {
-                found.turn > 1 || finding.verdict() != Verdict::Plausible
-            });
+            grade.wrong_turn =
+                found.filter(|found| found.turn > 1 || !is_plausible);
+            if is_plausible
+                && grade.wrong_turn.as_ref().is_some_and(|w| w.turn > SAME_DICE)
+            {
+                finding.blame(Kind::Distribution.because(
+                    "it starts out right, so its seed and its dice are right, \
+                     and the mistake is in the logic of some turns",
+                ));
+            }
         }
         Ok(())
     }
@@ -197,7 +206,12 @@ impl Grader<'_> {
         output: &Output,
     ) -> Result<bool, Interruption> {
         // A seed from the clock changes only with the second.
-        while output.seconds.contains(&clock().saturating_sub(1)) {
+        let next_second =
+            Duration::from_millis(1000 * u64::from(output.seconds.end) + 20);
+        let wait = next_second.saturating_sub(
+            SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+        );
+        for _ in 0..wait.as_millis().min(1020).div_ceil(20) {
             self.runner.check_flow()?;
             std::thread::sleep(Duration::from_millis(20));
         }

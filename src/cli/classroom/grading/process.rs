@@ -14,7 +14,7 @@ use super::family::Family;
 use crate::cli::classroom::finding::{Cause, Kind};
 use crate::show::{shorten, visible, visible_path};
 
-const MAX_OUTPUT_MIB: usize = 4;
+const MAX_OUTPUT_MIB: usize = 2;
 /// What has been written is in the pipe by then, and a child has had its time
 /// to end.
 const SETTLE: Duration = Duration::from_millis(200);
@@ -35,7 +35,7 @@ pub(super) struct Ran {
     pub(super) trouble: Option<Cause>,
 }
 
-pub(super) fn clock() -> u32 {
+fn clock() -> u32 {
     SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs() as u32)
 }
 

@@ -155,9 +155,12 @@ fn questions(
     let mut offset = table.run_start;
     for line in table.head[offset..].split_inclusive('\n') {
         let rest = &table.head[offset..];
-        best.extend(Question::read(line, rest, offset, origin, fits));
-        best.sort_by_key(|question: &Question| Reverse(question.evidence));
-        best.truncate(1 + usize::from(asks_twice(assignment)));
+        if let Some(question) = Question::read(line, rest, offset, origin, fits)
+        {
+            best.push(question);
+            best.sort_by_key(|question| Reverse(question.evidence));
+            best.truncate(1 + usize::from(asks_twice(assignment)));
+        }
         offset += line.len();
     }
     best.sort_by_key(|question| question.prompt.start);

@@ -217,7 +217,9 @@ pub(super) fn is_header(line: &str) -> bool {
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     const LAST_WORD: &str = "Probability";
     text.split_inclusive('\n').flat_map(|line| {
-        let cut = line.find(LAST_WORD).map(|start| start + LAST_WORD.len());
+        // Setting a search up costs more than a short line does.
+        let start = line.contains('P').then(|| line.find(LAST_WORD)).flatten();
+        let cut = start.map(|start| start + LAST_WORD.len());
         let cut =
             cut.filter(|&cut| Row::parse(line[cut..].trim_end()).is_some());
         <[_; 2]>::from(line.split_at(cut.unwrap_or(line.len())))

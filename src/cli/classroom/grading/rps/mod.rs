@@ -10,9 +10,7 @@ use self::setting::{Setting, explanation};
 use self::shapes::{Printed, shapes_in};
 use super::{Grade, Grader, Interruption, RunInput};
 use crate::cli::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
-use crate::cli::classroom::finding::{
-    Cause, Finding, Judgement, Kind, Verdict,
-};
+use crate::cli::classroom::finding::{Finding, Judgement, Kind, Verdict};
 use crate::cli::classroom::reading::{Saving, compare};
 use crate::cli::classroom::{diff, distinct};
 use crate::crand::Libc;
