@@ -7,6 +7,7 @@
 //! |---|---|
 //! | the course assignment's table | [`Reference`], [`GradedTable`] |
 //! | a tight estimate, from billions of turns a second | [`Batch`] |
+//! | other dice and strategies | [`Rules`], [`Die`] |
 //! | the true probabilities, as fractions | [`Exact`] |
 //! | the same parallel engine for a trial of your own | [`Trials`] |
 //! | the Rock-Paper-Scissors assignment | [`rps`] |
@@ -25,9 +26,14 @@
 //! # Ok::<(), pigsim::Error>(())
 //! ```
 //!
-//! For progress and cancellation, see [`Batch::run_with`]. The default `cli`
-//! feature only builds the `pigsim` program; turn it off with
-//! `default-features = false`.
+//! For progress and cancellation, see [`Batch::run_with`].
+//!
+//! # Features
+//!
+//! - `checkpoint` lets [`Batch`] and [`Trials`] keep a run in a file.
+//! - `gpu` lets [`Batch`] play on OpenCL devices.
+//! - `cli`, the default, builds the `pigsim` program and turns on the others.
+//!   Turn it off with `default-features = false`.
 
 // The program uses parts that no public item does.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -6,6 +6,8 @@ mod check;
 mod converge;
 #[cfg(target_os = "linux")]
 mod devices;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod docs;
 mod errors;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod grade;

@@ -42,6 +42,20 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
     }
 }
 
+/// Whether `tool` is there. Where `CI` is set, it must be.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn has(tool: &str) -> bool {
+    let found = std::process::Command::new("sh")
+        .args(["-c", "command -v \"$0\"", tool])
+        .output()
+        .is_ok_and(|output| output.status.success());
+    if !found {
+        assert!(std::env::var_os("CI").is_none());
+        crate::support::skipped(&format!("a test that needs {tool}"));
+    }
+    found
+}
+
 pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }

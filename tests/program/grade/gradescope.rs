@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{STUDENTS, has};
-use crate::sandbox::{PIGSIM, Running, Sandbox};
+use super::STUDENTS;
+use crate::sandbox::{PIGSIM, Running, Sandbox, has};
 
 const PACK: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/examples/gradescope/pack.sh");

@@ -5,23 +5,10 @@ mod processes;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Running, Sandbox};
+use crate::sandbox::{Running, Sandbox, has};
 
 const STUDENTS: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/students");
-
-/// Whether `tool` is there. Where `CI` is set, it must be.
-fn has(tool: &str) -> bool {
-    let found = std::process::Command::new("sh")
-        .args(["-c", "command -v \"$0\"", tool])
-        .output()
-        .is_ok_and(|output| output.status.success());
-    if !found {
-        assert!(std::env::var_os("CI").is_none());
-        crate::support::skipped(&format!("grading, which needs {tool}"));
-    }
-    found
-}
 
 /// Compiles `source` once for each macro, into `p0`, `p1` and so on.
 fn compile<'a>(
@@ -159,6 +146,8 @@ fn a_mistake_that_nobody_listed_has_its_first_wrong_turn_shown() {
         "{note}"
     );
     assert!(note.ends_with(&format!("rolls are {rolls} and the score is {score}, but the program scores 25")), "{note}");
+
+    assert_eq!(summary(&graded[0]), "wrong 8 distribution at 1236");
 
     let first = trace
         .lines()

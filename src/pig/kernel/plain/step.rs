@@ -1,9 +1,32 @@
 //! One step of every lane at once: rules 4 and 5 of docs/stream.md as a
 //! circuit.
 //!
-//! Totals are bit-sliced: vector j holds bit j of every lane's total. A turn
-//! starts at 2^P − hold, so the carry out of P bits means "hold", and the low
-//! three bits are then the score less the hold value.
+//! Totals are bit-sliced: vector j holds bit j of every lane's total, so one
+//! bit operation works on all lanes. A turn starts at 2^P − hold, so the carry
+//! out of P bits means "hold", and the low three bits are then the score less
+//! the hold value.
+//!
+//! Here is one step of four lanes at hold 20, where P is 5 and a turn starts at
+//! 12. Each row of bits is one vector.
+//!
+//! ```text
+//! lane                 0      1      2      3
+//! real total           0     17      9      6
+//! stored, plus 12     12     29     21     18
+//!
+//! word 0, worth 1      1      1      1      1
+//! word 1, worth 2      1      0      0      1
+//! word 2, worth 4      0      1      0      1
+//! sum                  3      5      1      7
+//! so the lane       adds   adds    has   sits
+//!                      3      5  a pig    out
+//!
+//! stored plus gain    15     34     21     18
+//! carry, worth 32      0      1      0      0    held
+//! carry or pig         0      1      1      0    ended
+//! low three bits             010                 overshoot: it scores 20 + 2
+//! stored afterwards   15     12     12     18
+//! ```
 
 use crate::pig::Hold;
 use crate::pig::kernel::vector::{Vector, full_adder, gate, select};

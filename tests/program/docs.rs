@@ -1,0 +1,71 @@
+//! Runs the manual's console blocks, and compares what they print.
+//!
+//! Each page gets an empty directory. A block after `<!-- not run: WHY -->` is
+//! left out, and one after `<!-- file: NAME -->` is saved under that name.
+
+use std::path::Path;
+
+use crate::sandbox::{PIGSIM, Running, Sandbox, has};
+
+/// Returns how many commands it ran.
+fn run_page(page: &Path) -> usize {
+    let (text, sandbox) =
+        (std::fs::read_to_string(page).unwrap(), Sandbox::new());
+    let directory = Path::new(PIGSIM).parent().unwrap().display();
+    let path = format!("{directory}:{}", std::env::var("PATH").unwrap());
+    let pieces: Vec<_> = text.split("```").collect();
+    let mut commands = 0;
+    for [prose, block] in pieces.as_chunks().0 {
+        let comment = prose.lines().next_back().unwrap_or_default();
+        let (language, body) = block.split_once('\n').unwrap();
+        if let Some(name) = comment.strip_prefix("<!-- file: ") {
+            sandbox.write(name.trim_end_matches(" -->"), body);
+        }
+        let lacks = |tool| body.contains(tool) && !has(tool);
+        if language != "console"
+            || comment.starts_with("<!-- not run: ")
+            || lacks("g++")
+            || lacks("python3")
+        {
+            continue;
+        }
+        for example in format!("\n{body}").split("\n$ ").skip(1) {
+            let (command, shown) =
+                example.split_once('\n').unwrap_or((example, ""));
+            let mut shell = sandbox.prepare("bash");
+            shell
+                .args(["-c", &format!("exec 2>&1; {command}")])
+                .env("PATH", &path);
+            let printed = Running::new(&mut shell).wait().out;
+            assert_eq!(
+                printed.trim_end(),
+                shown.trim_end(),
+                "{page:?}: {command}"
+            );
+            commands += 1;
+        }
+    }
+    // The manual's pictures are the ones that its commands draw.
+    for name in sandbox.files().iter().filter(|name| name.ends_with(".svg")) {
+        let shown =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
+        assert!(
+            std::fs::read_to_string(shown).unwrap() == sandbox.read(name),
+            "{name}"
+        );
+    }
+    commands
+}
+
+#[test]
+fn every_quick_example_prints_what_the_manual_shows() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = std::fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages = docs
+        .filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    let commands: usize =
+        pages.chain([root.join("README.md")]).map(|page| run_page(&page)).sum();
+    assert!(commands >= 15, "only {commands} commands were found");
+}
