@@ -45,10 +45,11 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 /// Whether `tool` is there. Where `CI` is set, it must be.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub fn has(tool: &str) -> bool {
-    let found = std::process::Command::new("sh")
-        .args(["-c", "command -v \"$0\"", tool])
-        .output()
-        .is_ok_and(|output| output.status.success());
+    let sandbox = Sandbox::new();
+    let mut shell = sandbox.prepare("sh");
+    let ended =
+        Running::new(shell.args(["-c", "command -v \"$0\"", tool])).wait();
+    let found = ended.status == Some(0);
     if !found {
         assert!(std::env::var_os("CI").is_none());
         crate::support::skipped(&format!("a test that needs {tool}"));

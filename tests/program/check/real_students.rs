@@ -188,7 +188,7 @@ fn a_table_that_can_be_read_is_one() {
 #[test]
 fn blank_lines_are_not_called_empty() {
     assert!(feedback("\n \n", "").contains("only blank lines"));
-    assert!(feedback("", "").contains("it is empty"));
+    assert!(feedback("", "").contains("the output is empty"));
 }
 
 #[test]

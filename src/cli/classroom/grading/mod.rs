@@ -3,6 +3,7 @@
 
 mod family;
 mod pig;
+mod probe;
 mod process;
 mod rps;
 mod wrong_turn;

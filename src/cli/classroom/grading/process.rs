@@ -131,7 +131,7 @@ impl Runner {
         {
             thread::sleep(Duration::from_millis(2));
         }
-        let mut left_children = family.has_children();
+        let mut left_children = status.is_some() && family.has_children();
         drop(family);
 
         let is_flooded = pipes

@@ -59,7 +59,7 @@ pub(crate) fn read(
 ) -> Result<Reading> {
     let decoded = decode(bytes);
     if is_binary(&decoded.text) {
-        return Ok(Err("it is binary data, not text"));
+        return Ok(Err("the output is binary data, not text"));
     }
     let mut saving = Saving::default();
     let (text, saved) =
@@ -76,8 +76,10 @@ pub(crate) fn read(
             saved,
             ..Output::new(&table, origin, saving, assignment)?
         }),
-        None if text.is_empty() => Err("it is empty"),
-        None if text.trim().is_empty() => Err("it has only blank lines"),
+        None if text.is_empty() => Err("the output is empty"),
+        None if text.trim().is_empty() => {
+            Err("the output has only blank lines")
+        }
         None => Err("no line holds a score and its probability"),
     })
 }
