@@ -110,9 +110,10 @@ impl From<Fault> for Error {
             Fault::OutcomeOutOfRange(value) => Self::OutcomeOutOfRange(value),
             Fault::DieWithoutSides => Self::DieWithoutSides,
             Fault::Device(reason) => Self::Device(reason),
-            Fault::NoWorkerLeft | Fault::GivenUp => Self::Device(
-                "every device was dropped, and the CPU was left out".into(),
-            ),
+            Fault::NoWorkerLeft(last) => Self::Device(format!(
+                "every device was dropped, and the CPU was left out; {last}"
+            )),
+            Fault::GivenUp => Self::Device("the work was given up".into()),
         }
     }
 }

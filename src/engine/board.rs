@@ -167,7 +167,8 @@ impl Board {
             self.drop_device(device, &reason);
         }
         if !self.roster.has_workers() && !self.queue.is_empty() {
-            self.fail(u64::MAX, Fault::NoWorkerLeft);
+            let last = self.roster.last_drop.clone();
+            self.fail(u64::MAX, Fault::NoWorkerLeft(last));
         }
     }
 

@@ -26,6 +26,7 @@ pub(crate) struct Roster {
     pub(crate) devices: Vec<Member>,
     /// What the caller has not been told yet.
     pub(crate) warnings: Vec<String>,
+    pub(super) last_drop: String,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +49,8 @@ impl Roster {
     pub(super) fn drop_device(&mut self, device: usize, reason: &str) {
         let Member { name, is_dropped, .. } = &mut self.devices[device];
         if !std::mem::replace(is_dropped, true) {
-            self.warnings.push(format!("{name} is dropped: {reason}"));
+            self.last_drop = format!("{name} is dropped: {reason}");
+            self.warnings.push(self.last_drop.clone());
         }
     }
 

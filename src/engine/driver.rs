@@ -47,6 +47,8 @@ impl Crew<'_> {
         let _stop = StopOnDrop(&shared);
         let feeders = self.start_feeders(&shared);
         self.work(&mut watcher);
+        // A late launch, whose chunks others have played, can now give up.
+        shared.board().stop();
         for (feeder, thread) in feeders {
             // One that is still in a launch may never come back.
             if !shared.board().is_launching(feeder) {

@@ -163,7 +163,8 @@ fn the_prefix_is_kept_when_no_worker_is_left() {
     };
     let mocks = vec![Mock::new(6, late_failure)];
     let (played, warnings, _) = run(false, mocks, |_| Continue(()));
-    assert_eq!((played.fault, warnings.len()), (Some(Fault::NoWorkerLeft), 1));
+    assert_eq!(warnings, ["mock 0 is dropped: it overheated"]);
+    assert_eq!(played.fault, Some(Fault::NoWorkerLeft(warnings[0].clone())));
     assert!(played.tally.total() > 0);
     assert_eq!(played.tally, expected(played.tally.total()));
 }
@@ -183,7 +184,7 @@ fn the_cpu_takes_over_from_a_device_that_hangs_or_crawls() {
 fn a_device_that_hangs_alone_ends_the_run() {
     let mocks = vec![Mock::new(0, hang).impatient()];
     let (played, warnings, _) = run(false, mocks, |_| Continue(()));
-    assert_eq!(played.fault, Some(Fault::NoWorkerLeft));
+    assert_eq!(played.fault, Some(Fault::NoWorkerLeft(warnings[0].clone())));
     assert!(warnings[0].starts_with("mock 0 is dropped: it has not answered"));
 }
 

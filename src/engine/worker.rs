@@ -30,7 +30,8 @@ pub(crate) enum Fault {
     DieWithoutSides,
     /// A device failed or gave wrong counts, for this reason.
     Device(String),
-    NoWorkerLeft,
+    /// With the warning about the last device to be dropped.
+    NoWorkerLeft(String),
     /// The run has stopped, and does not wait for this work.
     GivenUp,
 }

@@ -90,7 +90,7 @@ fn no_count_of_a_lying_launch_is_entered() {
             warnings.extend(progress.warnings().iter().cloned());
             Continue(())
         });
-        assert_eq!(played.fault, Some(Fault::NoWorkerLeft));
+        assert_eq!(played.fault, Some(Fault::NoWorkerLeft(warnings.clone())));
         assert!(warnings.starts_with("liar is dropped"), "{warnings}");
         assert!(warnings.contains(cause), "{warnings}");
         let prefix = 0..played.tally.total() / CHUNK_TURNS;
