@@ -12,6 +12,7 @@ use crate::cli::text::count;
 use crate::cli::workers::{WorkerOptions, Workers};
 use crate::cli::{Status, output, signals};
 use crate::engine::{Stream, Turns};
+use crate::error::Error;
 use crate::pig::{Hold, Kernel, Rolls, Rules};
 
 #[derive(clap::Args)]
@@ -51,7 +52,11 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let all_rules = all_rules(&args)?;
-    let mut workers = args.workers.start(Kernel::fastest(), args.quiet)?;
+    let start = |_| args.workers.start(Kernel::fastest(), args.quiet);
+    let mut workers = args.turns.map(start).transpose()?;
+    if workers.is_none() {
+        args.workers.find(Kernel::fastest())?;
+    }
     let plot = args.plot.prepare(None)?;
     let mut simulation = match args.turns {
         Some(turns) => {
@@ -63,9 +68,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
 
     signals::catch()?;
     let points = work_out(&all_rules, args.quiet);
-    let played = simulation.as_mut().map_or(Ok(()), |simulation| {
-        simulate(&all_rules, simulation, &mut workers, args.quiet)
-    });
+    let played = simulation.as_mut().zip(workers.as_mut()).map_or(
+        Ok(()),
+        |(simulation, workers)| {
+            simulate(&all_rules, simulation, workers, args.quiet)
+        },
+    );
     let report =
         SweepReport::new(args.over, &points, all_rules.len(), simulation);
     let printed = output::print(|out| report.write(out, args.format));
@@ -142,5 +150,5 @@ fn simulate(
         fault = played.fault;
     }
     meter.close(done, &workers.credits());
-    fault.map_or(Ok(()), |fault| Err(crate::error::Error::from(fault).into()))
+    fault.map_or(Ok(()), |fault| Err(Error::from(fault).into()))
 }
