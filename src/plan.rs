@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 
 use crate::engine::{Crew, DEFAULT_SEED, Progress, Tally, Turns};
 use crate::error::Error;
+#[cfg(feature = "checkpoint")]
 use crate::run::file::RunFile;
 use crate::run::{Experiment, Run, Shard};
-#[cfg(feature = "checkpoint")]
+
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     turns: u64,
