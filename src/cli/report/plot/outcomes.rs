@@ -151,30 +151,27 @@ impl Distribution {
         Ok(())
     }
 
-    fn errors(&self) -> Vec<(f64, Estimate)> {
-        self.series(|bar| {
-            let (Estimate { value, interval }, exact) =
-                bar.estimate.zip(bar.exact)?;
-            let interval =
-                interval.map(|(low, high)| (low - exact, high - exact));
-            Some(Estimate { value: value - exact, interval })
-        })
-    }
-
-    /// The estimates' errors or, without exact values, the estimates themselves.
+    /// Each interval less the exact value or, without one, less its estimate.
     fn draw_intervals(&self, panel: &Panel<'_>, name: &str) -> Result<()> {
-        let errors = self.errors();
-        let (y_name, points) = match errors.is_empty() {
-            false => ("Estimate − exact", errors.clone()),
-            true => ("Probability", self.series(|bar| bar.estimate)),
+        let points = self.series(|bar| {
+            let Estimate { value, interval } = bar.estimate?;
+            let zero = bar.exact.unwrap_or(value);
+            let interval =
+                interval.map(|(low, high)| (low - zero, high - zero));
+            Some(Estimate { value: value - zero, interval })
+        });
+        let is_known = self.bars.iter().any(|bar| bar.exact.is_some());
+        let y_name = if is_known {
+            "Estimate − exact"
+        } else {
+            "Interval − estimate"
         };
         let ends = points.iter().filter_map(|(_, estimate)| estimate.interval);
-        let zero = errors.first().map(|_| 0.0);
         let y =
-            Axis::around(y_name, ends.flat_map(<[f64; 2]>::from).chain(zero));
+            Axis::around(y_name, ends.flat_map(<[f64; 2]>::from).chain([0.0]));
         let mut chart = Chart::new(panel, &self.x, &y)?;
         chart.estimates(name, &points)?;
-        if zero.is_some() {
+        if is_known {
             let line = vec![(self.x.from, 0.0), (self.x.to, 0.0)];
             chart.lines("Exact", EXACT.stroke_width(2), [line])?;
         }
