@@ -46,7 +46,7 @@ const IGNORES_INPUT: &str = "it ignores its input, or was given another: these \
     are the numbers of a different count of turns than was asked for";
 
 #[rustfmt::skip]
-pub(super) static MISTAKES: [Mistake; 27] = [
+pub(super) static MISTAKES: &[Mistake] = &[
     mistake(Kind::Reseeding, RESEEDS, SameTurn(|p| p.turn(Player::roll))),
     mistake(Kind::Reseeding, RESEEDS, SameTurn(|p| {
         let first = p.roll();

@@ -66,7 +66,8 @@ impl Setting {
 }
 
 /// The tables of `settings` for the inputs of `outputs`. A setting may be left
-/// out where it is plain that it prints none of them.
+/// out where it is plain that it prints none of them. The first has the right
+/// seed.
 pub(super) fn replay(
     outputs: &[&Output],
     settings: &[Setting],

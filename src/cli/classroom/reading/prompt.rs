@@ -216,10 +216,7 @@ impl Question {
             None
         } else if is_numbers(&line[end..]) && (is_clear || fits(&line[end..])) {
             Some(end..line.len())
-        } else if is_numbers(&line[later..])
-            && fits(&line[later..])
-            && !line[end..later].contains(char::is_uppercase)
-        {
+        } else if is_numbers(&line[later..]) && fits(&line[later..]) {
             end = later;
             Some(end..line.len())
         } else {
