@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use opencl3::device::{
     CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU,
@@ -72,6 +73,10 @@ pub(crate) enum Absence {
 }
 
 pub(crate) fn find() -> Result<Vec<Device>, Absence> {
+    // While one thread starts PoCL up, it tells any other that it has nothing.
+    static SEARCH: Mutex<()> = Mutex::new(());
+    let _turn = SEARCH.lock();
+
     let platforms = match opencl3::platform::get_platforms() {
         Ok(platforms) if !platforms.is_empty() => platforms,
         Err(ClError(DLOPEN_RUNTIME_LOAD_FAILED)) => {
