@@ -16,7 +16,8 @@ pub enum Error {
     HoldOutOfRange(u32),
 
     /// The number of rolls is not from 1 to 100.
-    #[error("the number of rolls must be from 1 to {max}, not {0}", max = Rolls::MAX.get())]
+    #[error("the number of rolls must be from 1 to {max}, not \
+     {0}", max = Rolls::MAX.get())]
     RollsOutOfRange(u32),
 
     /// A die does not have 2 to 64 faces.

@@ -21,7 +21,12 @@ pub(super) struct RulesOptions {
     #[arg(long, value_name = "N", value_parser = count::rolls)]
     pub(super) rolls: Option<Rolls>,
     /// What to count for each turn [default: score]
-    #[arg(long, value_name = "WHAT", ignore_case = true, value_parser = outcome())]
+    #[arg(
+        long,
+        value_name = "WHAT",
+        ignore_case = true,
+        value_parser = outcome()
+    )]
     outcome: Option<Outcome>,
 }
 

@@ -30,7 +30,12 @@ pub(super) struct WorkerOptions {
     #[arg(long)]
     gpu: bool,
     /// Also play on these devices, by their numbers in `pigsim devices`
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = device)]
+    #[arg(
+        long,
+        value_name = "N,...",
+        value_delimiter = ',',
+        value_parser = device
+    )]
     device: Vec<usize>,
 }
 

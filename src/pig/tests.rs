@@ -80,7 +80,8 @@ proptest! {
             mean += chance * u64::from(outcome);
         }
         prop_assert_eq!(exact.mean().to_string(), mean.to_string());
-        let mean_rolls = *mean_rolls.numer() as f64 / *mean_rolls.denom() as f64;
+        let mean_rolls =
+            *mean_rolls.numer() as f64 / *mean_rolls.denom() as f64;
         prop_assert!((exact.dice_per_turn() - mean_rolls).abs() < 1e-12);
     }
 }

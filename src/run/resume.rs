@@ -14,11 +14,13 @@ pub(crate) enum Mismatch {
     #[error("{}", other_shard(*.0, *.1))]
     Shard(Option<Shard>, Option<Shard>),
     #[error(
-        "it is a shard of {0}, not of {asked}, and only a whole run can be extended",
+        "it is a shard of {0}, not of {asked}, and only a whole run can be \
+         extended",
         asked = grouped(.1.get())
     )]
     ShardOfOtherLength(String, Turns),
-    #[error("it is a run of {0}, and cannot shrink to the fewer {asked}", asked = grouped(.1.get()))]
+    #[error("it is a run of {0}, and cannot shrink to the fewer \
+     {asked}", asked = grouped(.1.get()))]
     Longer(String, Turns),
     #[error("its counts do not belong to its seed")]
     Counts,

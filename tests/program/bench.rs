@@ -19,7 +19,11 @@ fn old_report() -> String {
         "name": "portable", "threads": 1, "turns_per_second": 1e9,
         "low": 8e8, "high": 1.2e9, "ratio": 10.0,
     });
-    json!({"mode": "bench", "version": "0.1.0", "processor": "Zen", "results": [row]}).to_string()
+    let report = json!({
+        "mode": "bench", "version": "0.1.0", "processor": "Zen",
+        "results": [row],
+    });
+    report.to_string()
 }
 
 #[test]

@@ -263,7 +263,8 @@ fn a_group_that_a_container_does_not_map_stops_no_save() {
         Running::new(sandbox.prepare("sh").args(["-ec", script, PIGSIM])).wait()
     };
     // Root may use any group, and anyone else one of their others.
-    let setup = "mkdir runs; chgrp 54321 runs || chgrp $(id -G | cut -s -d ' ' -f 2) runs
+    let setup = "mkdir runs
+        chgrp 54321 runs || chgrp $(id -G | cut -s -d ' ' -f 2) runs
         chmod 2777 runs; unshare -c true";
     if shell(setup).status != Some(0) {
         return crate::support::skipped(

@@ -24,7 +24,11 @@ const MAX_RUNS: u64 = 100_000;
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
     /// The turns of the longest runs [default: 10^6]
-    #[arg(value_parser = count::turns, default_value = "1e6", hide_default_value = true)]
+    #[arg(
+        value_parser = count::turns,
+        default_value = "1e6",
+        hide_default_value = true
+    )]
     turns: Turns,
     /// The runs of each length, up to 100,000
     #[arg(long, value_name = "N", default_value = "200", value_parser = runs)]
@@ -34,7 +38,12 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = score)]
     score: Option<u32>,
     /// The first run's seed: a number below 2^64, or `random`
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1000",
+        value_parser = Seed::parse
+    )]
     seed: Seed,
     #[command(flatten)]
     confidence: ConfidenceOption,

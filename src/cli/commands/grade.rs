@@ -42,7 +42,12 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "COMMAND")]
     with: Option<OsString>,
     /// Stop a run after this long
-    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = options::duration)]
+    #[arg(
+        long,
+        value_name = "DURATION",
+        default_value = "10s",
+        value_parser = options::duration
+    )]
     timeout: Duration,
     /// The points for passing every run
     #[arg(long, value_name = "N", default_value = "100", value_parser = points)]
@@ -90,7 +95,8 @@ impl Args {
             );
             ensure!(
                 self.turns.iter().all(|count| count.get() <= MAX_SHAPES),
-                "for rps-sequence, --turns gives a number of shapes from 1 to {MAX_SHAPES}"
+                "for rps-sequence, --turns gives a number of shapes from 1 to \
+                 {MAX_SHAPES}"
             );
         }
         Ok(())

@@ -32,7 +32,12 @@ pub(in crate::cli) struct Args {
     )]
     over: Over,
     /// A number below 2^64, or `random`
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1000",
+        value_parser = Seed::parse
+    )]
     seed: Seed,
     #[command(flatten)]
     confidence: ConfidenceOption,

@@ -145,8 +145,8 @@ impl ConvergeReport {
         let explanation = format!(
             "\nThe exact probability is {}. The typical error is the root mean \
              square of the runs' errors, and 100 times the turns make it 10 \
-             times smaller. The coverage is the share of runs whose {} interval \
-             holds the exact value.",
+             times smaller. The coverage is the share of runs whose {} \
+             interval holds the exact value.",
             decimal(self.chance.of, 6),
             percent(self.level)
         );

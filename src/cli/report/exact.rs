@@ -96,7 +96,8 @@ impl ExactReport {
             write_grid(out, &[&outcome, &value, &bar])?;
             writeln!(
                 out,
-                "\nThe fractions are too long for this table; CSV and JSON have them."
+                "\nThe fractions are too long for this table; CSV and JSON \
+                 have them."
             )?;
         }
         let (name, mean) = (self.experiment.mean_name(), &self.mean);

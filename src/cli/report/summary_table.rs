@@ -76,7 +76,8 @@ impl Summary {
         let hidden = (self.rows.len() - rows.len()) as u64;
         let hidden = (hidden > 0).then(|| {
             format!(
-                "The table leaves out {} that never came up; CSV and JSON have all.",
+                "The table leaves out {} that never came up; CSV and JSON \
+                 have all.",
                 plural(hidden, "possible outcome")
             )
         });
@@ -207,6 +208,7 @@ fn fit_sentence(fit: Option<Fit>) -> String {
     };
     let degrees = plural(degrees_of_freedom.into(), "degree");
     format!(
-        "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p {p}.\n{meaning}"
+        "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p \
+         {p}.\n{meaning}"
     )
 }

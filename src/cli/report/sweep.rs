@@ -87,7 +87,8 @@ pub(super) struct Quantity {
 }
 
 impl SweepReport {
-    /// There is at least one point, and `asked` for a sweep that was not stopped.
+    /// There is at least one point, and `asked` for a sweep that was not
+    /// stopped.
     pub(crate) fn new(
         over: Over,
         points: &[Point],

@@ -145,8 +145,9 @@ impl fmt::Display for Absence {
         match self {
             Self::Library => writeln!(
                 f,
-                "there is no OpenCL library on this machine.\nOn Linux, install \
-                 ocl-icd-libopencl1 (Debian, Ubuntu) or ocl-icd (others)."
+                "there is no OpenCL library on this machine.\nOn Linux, \
+                 install ocl-icd-libopencl1 (Debian, Ubuntu) or ocl-icd \
+                 (others)."
             ),
             Self::Platform => {
                 writeln!(f, "OpenCL has no platform: no driver is registered.")
@@ -164,7 +165,8 @@ impl fmt::Display for Absence {
             write!(
                 f,
                 "NVIDIA's OpenCL library is installed, but not in use. This \
-                 line registers it:\n    export OCL_ICD_VENDORS={NVIDIA_LIBRARY}"
+                 line registers it:\n    export \
+                 OCL_ICD_VENDORS={NVIDIA_LIBRARY}"
             )
         } else {
             f.write_str(DRIVERS)

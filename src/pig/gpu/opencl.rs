@@ -197,7 +197,8 @@ impl OpenCl {
             thread::sleep(Duration::from_millis(1));
         }
         let mut rows = vec![0; chunks.len() * self.row_length];
-        // SAFETY: the read blocks, and the buffer is at least as long as `rows`.
+        // SAFETY: the read blocks, and the buffer is at least as long as
+        // `rows`.
         unsafe {
             commands.enqueue_read_buffer(
                 results,

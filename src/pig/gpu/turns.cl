@@ -58,9 +58,11 @@ typedef struct {
 
 static inline void restart(Lanes *lanes, uint which) {
     UNROLL for (int j = 0; j < TOTAL_BITS; j++)
-        lanes->total[j] = choose(which, SPREAD(TOTAL_START, j), lanes->total[j]);
+        lanes->total[j] =
+            choose(which, SPREAD(TOTAL_START, j), lanes->total[j]);
     UNROLL for (int j = 0; j < ROLLS_BITS; j++)
-        lanes->rolls[j] = choose(which, SPREAD(ROLLS_START, j), lanes->rolls[j]);
+        lanes->rolls[j] =
+            choose(which, SPREAD(ROLLS_START, j), lanes->rolls[j]);
 }
 
 static inline Step roll(Lanes *lanes, Pcg32 *rng) {
@@ -102,7 +104,8 @@ static inline Step roll(Lanes *lanes, Pcg32 *rng) {
 
 // Entry s counts the values that have at least the bits of s, which takes
 // fewer gates than the values themselves.
-static inline void count(uint *having, __global uint *counts, const Step *step) {
+static inline void count(uint *having, __global uint *counts,
+                         const Step *step) {
     UNROLL for (int s = 0; s < VALUES; s++) {
         uint lanes = step->counted;
         UNROLL for (int j = 0; j < VALUE_BITS; j++)
@@ -121,7 +124,8 @@ static inline void write_counts(uint *having, __global uint *counts) {
 
 #else
 
-static inline void count(uint *having, __global uint *counts, const Step *step) {
+static inline void count(uint *having, __global uint *counts,
+                         const Step *step) {
     having[0] += popcount(step->counted);
     for (uint lanes = step->counted; lanes; lanes &= lanes - 1) {
         uint lane = lanes & -lanes, value = 0;

@@ -20,7 +20,8 @@ fn play_chunk<const WORDS: usize>(
     chunk: &Chunk,
     pulse: Pulse<'_>,
 ) -> Result<Tally, Fault> {
-    // What each sum of bits is worth, if it is a face. A sum of 0 is the highest.
+    // What each sum of bits is worth, if it is a face. A sum of 0 is the
+    // highest.
     let worths: [Option<u32>; 64] = std::array::from_fn(|sum| {
         rules.die.faces().nth(if sum == 0 { 1 << WORDS } else { sum } - 1)
     });

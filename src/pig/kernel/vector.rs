@@ -121,8 +121,10 @@ macro_rules! backend {
             }
 
             backend!($features, super::plain::play::<$vector>,
-                play_plain(hold: crate::pig::Hold, chunks: &[crate::engine::Chunk])
-                    -> crate::engine::Tally);
+                play_plain(
+                    hold: crate::pig::Hold,
+                    chunks: &[crate::engine::Chunk]
+                ) -> crate::engine::Tally);
             backend!($features, super::general::play::<$vector>,
                 play_general(
                     circuit: &super::general::Circuit,

@@ -128,7 +128,8 @@ fn a_session_s_own_lines_go_by_position() {
         ("(base) C:\\simulations>pig.exe\n", "\n(base) C:\\simulations>"),
         (
             "",
-            "\n\n...Program finished with exit code 0\nPress ENTER to exit console.",
+            "\n\n...Program finished with exit code 0\nPress ENTER to exit \
+             console.",
         ),
         (
             "p.cpp:3:1: note: did you mean 'x'?\n🐷 main ?1 ⟩ run\n",

@@ -20,7 +20,8 @@ fn a_right_a_wrong_and_a_broken_submission_get_their_marks() {
         Running::new(command.env("AUTOGRADER", sandbox.path(""))).wait().ok()
     };
     shell(
-        "bash \"$0\" a.zip; python3 -m zipfile -e a.zip source; mkdir submission; bash source/setup.sh",
+        "bash \"$0\" a.zip; python3 -m zipfile -e a.zip source; mkdir \
+         submission; bash source/setup.sh",
     );
 
     let right = std::fs::read_to_string(format!("{STUDENTS}/pig.cpp")).unwrap();

@@ -115,7 +115,8 @@ fn each_known_mistake_around_the_turns_is_named() {
             ("SHARE=double(counts[score]/turns)", "explained 4 division"),
             ("SHARE=counts[score]", "format 0 digits"),
             (
-                "SHARE=((double[]){.624541,.099713,.094991,.074189,.054196,.035198,.017173})[score?score-19:0]",
+                "SHARE=((double[]){.624541,.099713,.094991,.074189,\
+                 .054196,.035198,.017173})[score?score-19:0]",
                 "explained 0 no-dice",
             ),
             ("SEED=1", "explained 4 seed"),
@@ -145,7 +146,13 @@ fn a_mistake_that_nobody_listed_has_its_first_wrong_turn_shown() {
         )),
         "{note}"
     );
-    assert!(note.ends_with(&format!("rolls are {rolls} and the score is {score}, but the program scores 25")), "{note}");
+    assert!(
+        note.ends_with(&format!(
+            "rolls are {rolls} and the score is \
+     {score}, but the program scores 25"
+        )),
+        "{note}"
+    );
 
     assert_eq!(summary(&graded[0]), "wrong 8 distribution at 1236");
 
@@ -210,7 +217,10 @@ fn points_and_status_follow_the_runs_that_pass() {
     std::fs::copy(sandbox.path("p0"), sandbox.path("=a b")).unwrap();
     let mut command = sandbox.command("grade p2 --format csv --points 7.5");
     let csv = Running::new(command.arg("=a b")).wait().out;
-    assert!(csv.starts_with("program,verdict,points,causes,messages,notes,first_wrong_turn\np2,explained,2.5,hold,"));
+    assert!(csv.starts_with(
+        "program,verdict,points,causes,messages,notes,first_wrong_turn\n\
+         p2,explained,2.5,hold,"
+    ));
     assert!(csv.ends_with("\n'=a b,identical,7.5,,,,\n"), "{csv}");
     for (args, cause) in [
         ("p0 p1 --format gradescope", "for one program"),

@@ -113,7 +113,8 @@ pub(super) fn judge(output: &Output, right: &Rows) -> (Verdict, Cause) {
     let (kind, advice) = match is_one_row {
         true => (
             Kind::Row,
-            "the other rows are right, so look at how this one is counted and printed",
+            "the other rows are right, so look at how this one is counted and \
+             printed",
         ),
         false => (
             Kind::Distribution,
@@ -143,8 +144,8 @@ fn plausible(output: &Output) -> Cause {
     };
     Kind::Seed.because(format!(
         "no known setting explains these numbers, but {evidence}; likely \
-         reasons are a seed from the clock, another language's generator (Java, \
-         Python and Ruby do not use C's rand()), an extra rand() call, or \
-         another turn count{hint}"
+         reasons are a seed from the clock, another language's generator \
+         (Java, Python and Ruby do not use C's rand()), an extra rand() call, \
+         or another turn count{hint}"
     ))
 }

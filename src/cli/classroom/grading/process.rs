@@ -141,17 +141,18 @@ impl Runner {
         let [output, errors] = pipes.map(|pipe| pipe.bytes.unwrap_or_default());
         let trouble = match status {
             _ if is_flooded => Kind::Flood.because(format!(
-                "it printed more than {MAX_OUTPUT_MIB} MiB and was stopped; look for \
-                 an endless loop, or for debugging output"
+                "it printed more than {MAX_OUTPUT_MIB} MiB and was stopped; \
+                 look for an endless loop, or for debugging output"
             )),
             None => Kind::Timeout.because(format!(
-                "it did not end within {} and was stopped; look for an endless loop",
+                "it did not end within {} and was stopped; look for an \
+                 endless loop",
                 humantime::format_duration(self.timeout)
             )),
             Some(status) if !status.success() => crash(status, &errors),
             Some(_) if left_children => Kind::Timeout.because(
-                "it left child processes running, which were stopped; a program \
-                 must end with all its children",
+                "it left child processes running, which were stopped; a \
+                 program must end with all its children",
             ),
             Some(_) => return Ok((output, None)),
         };
@@ -168,7 +169,8 @@ fn executable(program: PathBuf) -> io::Result<PathBuf> {
         && read.is_ok()
         && !matches!(&start, b"\x7fELF" | [b'#', b'!', ..])
     {
-        let advice = "it is not an executable; compile it, or name an interpreter with --with";
+        let advice = "it is not an executable; compile it, or name an \
+         interpreter with --with";
         return Err(io::Error::other(advice));
     }
     Ok(program)

@@ -107,7 +107,8 @@ impl fmt::Display for WrongTurn {
         };
         write!(
             f,
-            "the first wrong turn is turn {}: rand() gives {}, so the rolls are {} and the score is {}, but ",
+            "the first wrong turn is turn {}: rand() gives {}, so the rolls \
+             are {} and the score is {}, but ",
             grouped(self.turn),
             list(&self.values),
             list(&self.rolls()),

@@ -95,7 +95,10 @@ impl PrintedRows<'_> {
         if causes.is_empty()
             && !self.rows.iter().map(plain).eq(self.body.lines())
         {
-            causes.push(Kind::Digits.because("each score must be a plain whole number, with no zeros or decimals added"));
+            causes.push(Kind::Digits.because(
+                "each score must be a plain \
+             whole number, with no zeros or decimals added",
+            ));
         }
         causes
     }
@@ -162,12 +165,17 @@ impl PrintedRows<'_> {
         });
         [
             when(percent, "it prints percentages, not fractions of 1"),
-            when(numbers.are_counts, "it prints counts; each must be divided by the number of turns"),
+            when(
+                numbers.are_counts,
+                "it prints counts; each must be divided \
+             by the number of turns",
+            ),
             when(comma, "it prints a decimal comma, not a point"),
             unusual.filter(|_| !percent && !numbers.are_counts).map(|row| {
                 format!(
-                    "each probability must have exactly six decimals, as 0.098500 \
-                     does, and {} has not; in C++, use fixed and setprecision(6)",
+                    "each probability must have exactly six decimals, as \
+                     0.098500 does, and {} has not; in C++, use fixed and \
+                     setprecision(6)",
                     quoted(row.number)
                 )
             }),

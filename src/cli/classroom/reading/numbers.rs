@@ -138,7 +138,8 @@ impl Numbers {
     }
 
     /// Whether these could be `rows`, printed in any order and with or without
-    /// zero rows. A score that `is_optional` may be left out whatever its value.
+    /// zero rows. A score that `is_optional` may be left out whatever its
+    /// value.
     pub(in crate::cli::classroom) fn agree_with(
         &self,
         rows: &[(u32, f64)],

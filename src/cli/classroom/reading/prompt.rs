@@ -47,7 +47,8 @@ impl<'a> Head<'a> {
         let answers =
             || questions.iter().filter_map(|question| question.answer.clone());
 
-        // A typed answer proves a session, and the program began with its prompt.
+        // A typed answer proves a session, and the program began with its
+        // prompt.
         let start = match (origin, questions.first()) {
             (Origin::Pipe, _) => 0,
             (_, Some(first)) if answers().next().is_some() => {

@@ -30,7 +30,11 @@ pub(in crate::cli) struct Args {
     )]
     pub(super) precision: Option<f64>,
     /// Stop after this long, such as 30s, 10m or 2h
-    #[arg(long = "for", value_name = "DURATION", value_parser = options::duration)]
+    #[arg(
+        long = "for",
+        value_name = "DURATION",
+        value_parser = options::duration
+    )]
     pub(super) budget: Option<Duration>,
     /// A number below 2^64, or `random` [default: 1000]
     #[arg(long, value_name = "N", value_parser = Seed::parse)]
@@ -56,7 +60,12 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     pub(super) workers: WorkerOptions,
     /// The CPU's turn loop; all give the same counts
-    #[arg(long, value_name = "K", default_value = "auto", value_parser = kernel())]
+    #[arg(
+        long,
+        value_name = "K",
+        default_value = "auto",
+        value_parser = kernel()
+    )]
     pub(super) kernel: Kernel,
 }
 

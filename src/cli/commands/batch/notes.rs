@@ -56,7 +56,8 @@ pub(super) fn say_how_it_ended(
         output::note(if done.is_prefix() && run.shard().is_none() {
             let (turns, rules) = (tally.total(), as_options(rules));
             format!(
-                "The same counts again: pigsim batch {turns} --seed {seed} {rules}"
+                "The same counts again: pigsim batch {turns} --seed {seed} \
+                 {rules}"
             )
         } else {
             format!("It covers chunks {done} of seed {seed}.")

@@ -50,7 +50,12 @@ pub(super) struct AssignmentOptions {
     die: Option<Die>,
     #[arg(long, hide = true)]
     rolls: Option<String>,
-    #[arg(long, hide = true, ignore_case = true, value_parser = rules::outcome())]
+    #[arg(
+        long,
+        hide = true,
+        ignore_case = true,
+        value_parser = rules::outcome()
+    )]
     outcome: Option<Outcome>,
 }
 

@@ -36,7 +36,8 @@ impl BenchReport {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let busy = self.others_load.filter(|&load| load > BUSY).map(|load| {
             format!(
-                "the machine is busy: other work had {:.0}% of it, so these speeds are too low",
+                "the machine is busy: other work had {:.0}% of it, so these \
+                 speeds are too low",
                 100.0 * load
             )
         });
@@ -44,11 +45,12 @@ impl BenchReport {
             .speeds
             .iter()
             .max_by(|a, b| a.rates.spread().total_cmp(&b.rates.spread()));
-        let wide = widest.filter(|speed| speed.rates.spread() > WIDE).map(|speed| {
+        let wide = widest.filter(|speed| speed.rates.spread() > WIDE);
+        let wide = wide.map(|Speed { name, rates, .. }| {
             format!(
-                "the spread is wide, up to ±{:.0}% for {}; measure again when the machine is quiet",
-                100.0 * speed.rates.spread(),
-                speed.name
+                "the spread is wide, up to ±{:.0}% for {name}; measure again \
+                 when the machine is quiet",
+                100.0 * rates.spread()
             )
         });
         busy.into_iter().chain(wide).collect()
@@ -150,14 +152,16 @@ impl BenchReport {
         let hold = self.hold;
         writeln!(
             out,
-            "\nMedians at hold {hold}. Ratios are to the idiomatic loop on one thread."
+            "\nMedians at hold {hold}. Ratios are to the idiomatic loop on \
+             one thread."
         )?;
         for Speed { name, rates, generator_limit, .. } in &self.speeds {
             let Some(limit) = generator_limit else { continue };
             let (share, limit) =
                 (100.0 * rates.over(*limit).0, millions(limit.median));
             let line = format!(
-                "The generator limit of {name} is {limit} million turns/s, and it reaches {share:.0}% of that."
+                "The generator limit of {name} is {limit} million turns/s, \
+                 and it reaches {share:.0}% of that."
             );
             write_wrapped(out, &line, "")?;
         }

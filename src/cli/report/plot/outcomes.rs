@@ -64,7 +64,8 @@ impl Distribution {
                     && first.height() > TOWERS * next.height() =>
             {
                 notes.push(format!(
-                    "The bar at {} is cut short, so that the others show. Its height is {}.",
+                    "The bar at {} is cut short, so that the others show. Its \
+                     height is {}.",
                     first.outcome,
                     short(first.height())
                 ));

@@ -10,7 +10,8 @@ use crate::cli::report::SweepReport;
 use crate::cli::report::layout::percent;
 use crate::cli::report::sweep::{Over, Quantity, Row};
 
-const SHARED_DICE: &str = "All points share the same dice, so they stray to the same side. That is no bias.";
+const SHARED_DICE: &str = "All points share the same dice, so they stray to \
+ the same side. That is no bias.";
 
 impl SweepReport {
     pub(crate) fn svg(&self) -> Result<String> {

@@ -152,7 +152,8 @@ fn judge(answers: &[Answer], libc: Libc) -> Finding {
             };
             let message = match question.starts_out_of_range {
                 true => format!(
-                    "a count outside 1 to {MAX_SHAPES} must get the line \"{OUT_OF_RANGE}\", and then the same question again"
+                    "a count outside 1 to {MAX_SHAPES} must get the line \
+                     \"{OUT_OF_RANGE}\", and then the same question again"
                 ),
                 false => format!(
                     "it prints {} where {} were asked for",
@@ -162,8 +163,8 @@ fn judge(answers: &[Answer], libc: Libc) -> Finding {
             };
             (verdict, (!text.is_empty()).then(|| Kind::Turns.because(message)))
         } else {
-            let message = "no known setting gives these shapes; a likely reason is another \
-                language's generator, or an extra rand() call";
+            let message = "no known setting gives these shapes; a likely \
+             reason is another language's generator, or an extra rand() call";
             (Verdict::Plausible, Some(Kind::Seed.because(message)))
         };
         let known = distinct(causes.iter().map(|cause| cause.kind));

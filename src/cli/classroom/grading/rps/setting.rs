@@ -78,17 +78,23 @@ impl Setting {
         let seeding = match self.seeding {
             Seeding::Right => None,
             Seeding::Never => Some(Kind::Seed.because(
-                "it ignores the seed, as when srand is never called; seed the generator with the number that was typed",
+                "it ignores the seed, as when srand is never called; seed the \
+                 generator with the number that was typed",
             )),
             Seeding::Clock => Some(Kind::Clock.because(
-                "it seeds from the clock; seed the generator with the number that was typed",
+                "it seeds from the clock; seed the generator with the number \
+                 that was typed",
             )),
             Seeding::EachShape => Some(Kind::Reseeding.because(
-                "it seeds the generator for each shape, so all are the same; seed it once, before the loop",
+                "it seeds the generator for each shape, so all are the same; \
+                 seed it once, before the loop",
             )),
         };
         let mapping = (self.mapping > 0).then(|| {
-            Kind::DieMapping.because("its die shows 0 to 2; it must show 1 to 3, as rand() % 3 + 1 does")
+            Kind::DieMapping.because(
+                "its die shows 0 to 2; it must show 1 to \
+             3, as rand() % 3 + 1 does",
+            )
         });
         let libc = (self.libc != right).then(|| other_libc(self.libc, right));
         [libc, seeding, mapping].into_iter().flatten().collect()
