@@ -54,7 +54,10 @@ impl Worker for Mock {
     }
 
     fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
-        if self.launches.fetch_add(1, SeqCst) >= self.good {
+        // The run's first launch is a good one, even if another overtakes it.
+        let is_first = chunks[0].seed() == stream().open(0..1)[0].seed();
+        let is_spared = is_first && self.good > 0;
+        if !is_spared && self.launches.fetch_add(1, SeqCst) >= self.good {
             (self.trouble)()?;
         }
         Ok(honest(chunks))

@@ -141,7 +141,8 @@ fn a_run_killed_at_many_moments_ends_with_the_same_counts() {
     for attempt in 0..150 {
         turns += 700_001;
         let before = stored();
-        let args = format!("batch {turns} --save run.json --kernel portable");
+        let kernel = if attempt % 3 == 0 { "replay" } else { "auto" };
+        let args = format!("batch {turns} --save run.json --kernel {kernel}");
         let doomed = sandbox.start(&args);
         // However slow the machine, some kills come just after the first save.
         if attempt % 3 == 0 {
