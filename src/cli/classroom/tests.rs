@@ -1,5 +1,7 @@
 //! Properties of the reader. The verdicts are tested on the real program.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -17,18 +19,22 @@ fn reference() -> String {
     format!("{PROMPT}\n\n{}", GradedTable::new(Hold::default(), &tally))
 }
 
-/// Checks `bytes`, and asserts that every report of it is safe to print.
-fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
-    let assignment = Assignment {
+fn assignment(edition: Edition) -> Assignment {
+    Assignment {
         edition,
         libc: Libc::Glibc,
         seed: 1000,
         hold: None,
         turns: Turns::new(100).ok(),
         newlines: Some(2),
-    };
+    }
+}
+
+/// Checks `bytes`, and asserts that every report of it is safe to print.
+fn verdict(bytes: &[u8], edition: Edition) -> Option<Verdict> {
+    let assignment = assignment(edition);
     let reading = read(bytes, Origin::File, &assignment).ok()?;
-    let keep_going = |_, _| std::ops::ControlFlow::Continue(());
+    let keep_going = |_, _| Continue(());
     let finding =
         diagnose(&[vec![reading]], &assignment, &keep_going)?.remove(0);
     let verdict = finding.verdict();
@@ -53,6 +59,15 @@ fn an_infinite_number_agrees_with_none() {
         let verdict = verdict(output.as_bytes(), Edition::HoldAt20);
         assert_eq!(verdict, Some(Verdict::Wrong));
     }
+}
+
+#[test]
+fn a_replay_that_is_stopped_gives_no_findings() {
+    let assignment = assignment(Edition::HoldAt20);
+    let reading =
+        read(reference().as_bytes(), Origin::Pipe, &assignment).unwrap();
+    let stop = |_, total| if total > 0 { Break(()) } else { Continue(()) };
+    assert!(diagnose(&[vec![reading]], &assignment, &stop).is_none());
 }
 
 fn pieces() -> impl Strategy<Value = String> {

@@ -11,6 +11,7 @@ mod replay;
 mod setting;
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::explanation::{explain, says_little_of_its_dice};
 pub(crate) use self::replay::Watch;
@@ -30,6 +31,12 @@ pub(crate) fn diagnose(
     assignment: &Assignment,
     watch: Watch<'_>,
 ) -> Option<Vec<Finding>> {
+    let is_cut_short = AtomicBool::new(false);
+    let watch = &|done, total| {
+        let flow = watch(done, total);
+        is_cut_short.fetch_or(flow.is_break(), Relaxed);
+        flow
+    };
     let right = Setting::of(assignment);
     let outputs = |readings| <&Vec<Reading>>::into_iter(readings).flatten();
     let all: Vec<_> = programs.iter().flat_map(outputs).collect();
@@ -46,8 +53,7 @@ pub(crate) fn diagnose(
         replay(&unmatched, &right.neighbours(seconds.into_iter()), watch);
 
     let judge = Judge { right, references, nearby };
-    let is_whole = watch(0, 0).is_continue();
-    is_whole.then(|| {
+    (!is_cut_short.load(Relaxed)).then(|| {
         programs.iter().map(|readings| judge.program(readings)).collect()
     })
 }
