@@ -48,10 +48,10 @@ pub(super) fn says_little_of_its_dice(output: &Output) -> bool {
 /// For an output that says little of its dice: whether a correct program with
 /// other dice could well print it.
 fn could_be_fair(output: &Output) -> bool {
-    if output.numbers.are_coarse(output.input.turns)
-        || fit::fault(output).is_some()
-    {
-        return fit::fault(output).is_none();
+    if fit::fault(output).is_some() {
+        return false;
+    } else if output.numbers.are_coarse(output.input.turns) {
+        return true;
     }
     let exact = Exact::new(output.input.hold);
     likelihood(output, |score, _| exact.chance(score).of)
