@@ -183,12 +183,8 @@ impl Board {
     }
 
     pub(super) fn awaits_a_launch(&self) -> bool {
-        self.launches.keys().any(|&feeder| self.awaits(feeder))
-    }
-
-    pub(super) fn awaits(&self, feeder: Feeder) -> bool {
         !self.has_given_up()
-            && self.launches.get(&feeder).is_some_and(|l| l.chunks.is_some())
+            && self.launches.values().any(|launch| launch.chunks.is_some())
     }
 
     pub(super) fn is_launching(&self, feeder: Feeder) -> bool {

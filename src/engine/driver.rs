@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use super::board::{Board, Feeder};
-use super::threads::{Moment, Rest, Shared, StopOnDrop};
+use super::threads::{Moment, Rest, Shared, StopOnPanic};
 use super::watcher::Watcher;
 use super::{Crew, Fault, Progress, Stream, Tally};
 
@@ -44,7 +44,7 @@ impl Crew<'_> {
         let board = Board::new(chunks.clone(), self.roster.clone());
         let shared = Arc::new(Shared { stream, board: Mutex::new(board) });
         let mut watcher = Watcher::new(&shared, &chunks, &mut watch);
-        let _stop = StopOnDrop(&shared);
+        let _stop = StopOnPanic(&shared);
         let feeders = self.start_feeders(&shared);
         self.work(&mut watcher);
         // A late launch, whose chunks others have played, can now give up.
@@ -105,7 +105,7 @@ impl Crew<'_> {
         };
         let (started, ended) = (AtomicUsize::new(0), AtomicUsize::new(0));
         with_helpers(wanted as usize, |scope, helpers| {
-            let _stop = StopOnDrop(shared);
+            let _stop = StopOnPanic(shared);
             for _ in 0..helpers {
                 scope.inspect(|scope| {
                     scope.spawn(|_| {

@@ -37,7 +37,7 @@ impl Shared {
         attend: &mut dyn FnMut(Moment),
     ) {
         // If a trial panics, the others have no reason to go on.
-        let _stop = StopOnDrop(self);
+        let _stop = StopOnPanic(self);
         let mut rest = Rest::default();
         loop {
             let mut board = self.board();
@@ -109,9 +109,9 @@ impl Rest {
 }
 
 /// Stops the run if its thread is leaving by a panic.
-pub(super) struct StopOnDrop<'a>(pub(super) &'a Shared);
+pub(super) struct StopOnPanic<'a>(pub(super) &'a Shared);
 
-impl Drop for StopOnDrop<'_> {
+impl Drop for StopOnPanic<'_> {
     fn drop(&mut self) {
         if thread::panicking() {
             self.0.board().stop();
