@@ -43,11 +43,19 @@
 pub mod cli;
 
 mod batch;
+#[cfg(feature = "cli")]
+mod classroom;
+#[cfg(feature = "cli")]
+mod count;
 mod crand;
 mod engine;
 mod error;
+#[cfg(feature = "cli")]
+mod grader;
 mod pig;
 mod plan;
+#[cfg(feature = "cli")]
+mod report;
 pub mod rps;
 mod run;
 mod show;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output;
-use crate::cli::report::in_words;
+use crate::report::in_words;
 
 /// A run that ends sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(300);

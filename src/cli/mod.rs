@@ -2,7 +2,6 @@
 //! environment or signals. Not part of the API.
 
 mod args;
-mod classroom;
 mod commands;
 mod meter;
 mod options;
@@ -10,10 +9,8 @@ mod output;
 mod plot_file;
 mod pool;
 mod prompt;
-mod report;
 mod rules;
 mod signals;
-mod text;
 mod workers;
 
 use std::process::ExitCode;

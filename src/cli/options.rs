@@ -8,7 +8,7 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use super::output;
-use crate::cli::text::count;
+use crate::count;
 use crate::crand::Libc;
 use crate::stats::Confidence;
 

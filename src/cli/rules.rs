@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::text::count;
+use crate::count;
 use crate::pig::{Die, Hold, Outcome, Rolls, Rules};
 use crate::show::{shorten, visible};
 

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::text::count;
 use super::{output, pool, signals};
+use crate::count;
 use crate::engine::{Crew, Roster};
 use crate::pig::hardware::{Choice, Hardware};
 use crate::pig::{Kernel, Rules};

@@ -9,15 +9,15 @@ use std::sync::Mutex;
 use anyhow::{Result, ensure};
 
 use super::reference::AssignmentOptions;
-use crate::cli::classroom::diagnosis::diagnose;
-use crate::cli::classroom::finding::Verdict;
-use crate::cli::classroom::reading::{self, Origin, Reading};
-use crate::cli::classroom::{Assignment, MAX_TURNS};
+use crate::classroom::diagnosis::diagnose;
+use crate::classroom::finding::Verdict;
+use crate::classroom::reading::{self, Origin, Reading};
+use crate::classroom::{Assignment, MAX_TURNS};
 use crate::cli::meter::Meter;
-use crate::cli::report::{CheckReport, ListFormat};
-use crate::cli::text::count;
 use crate::cli::{Status, output, pool};
+use crate::count;
 use crate::engine::Turns;
+use crate::report::{CheckReport, ListFormat};
 use crate::run::file::decode::read_limited;
 use crate::show::visible;
 

@@ -10,12 +10,12 @@ use super::conclude;
 use crate::cli::meter::Meter;
 use crate::cli::options::{ConfidenceOption, Seed};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::{ConvergeReport, ListFormat};
 use crate::cli::rules::RulesOptions;
-use crate::cli::text::count;
 use crate::cli::{Status, output, pool, signals};
+use crate::count;
 use crate::engine::{Crew, MAX_OUTCOME, Stream, Tally, Turns, Worker};
 use crate::pig::{Exact, Kernel, Rules};
+use crate::report::{ConvergeReport, ListFormat};
 use crate::run::ChunkSet;
 use crate::show::shorten;
 

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use crate::cli::report::{ListFormat, write_devices};
 use crate::cli::{Status, output};
 use crate::pig::gpu::{self, Absence, DeviceKind};
+use crate::report::{ListFormat, write_devices};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::conclude;
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::{ExactReport, Format};
 use crate::cli::rules::RulesOptions;
 use crate::cli::{Status, output};
+use crate::report::{ExactReport, Format};
 use crate::run::Experiment;
 
 #[derive(clap::Args)]

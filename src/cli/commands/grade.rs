@@ -9,16 +9,16 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::check::{self, PassOptions};
 use super::reference::AssignmentOptions;
-use crate::cli::classroom::edition::Edition;
-use crate::cli::classroom::finding::{Finding, Judgement, Kind, Verdict};
-use crate::cli::classroom::grading::{
-    Grade, Grader, Interruption, MAX_SHAPES, Orphanage, Runner,
-};
-use crate::cli::classroom::{Assignment, distinct};
+use crate::classroom::edition::Edition;
+use crate::classroom::finding::{Finding, Judgement, Kind, Verdict};
+use crate::classroom::{Assignment, distinct};
 use crate::cli::meter::Meter;
-use crate::cli::report::{GradeFormat, GradeReport, Marked};
 use crate::cli::{Status, options, output, pool, signals};
 use crate::engine::Turns;
+use crate::grader::{
+    Grade, Grader, Interruption, MAX_SHAPES, Orphanage, Runner,
+};
+use crate::grader::{GradeFormat, GradeReport, Marked};
 
 /// More programs at once could flood the grader with more than 200 MiB.
 const MAX_AT_ONCE: usize = 8;

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::{conclude, print_summary};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::{Format, Summary};
 use crate::cli::{Status, options, output};
+use crate::report::{Format, Summary};
 use crate::run::Merger;
 use crate::run::file::{RunFile, read_run};
 use crate::show::visible_path;

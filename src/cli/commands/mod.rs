@@ -15,8 +15,8 @@ pub(super) mod sweep;
 
 use anyhow::Result;
 
-use super::report::{Format, Summary};
 use super::{Status, output};
+use crate::report::{Format, Summary};
 
 fn print_summary(summary: &Summary, format: Format) -> Result<()> {
     if let (Format::Graded, Some(sentence)) = (format, summary.empty_sentence())

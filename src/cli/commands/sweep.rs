@@ -6,14 +6,14 @@ use super::conclude;
 use crate::cli::meter::Meter;
 use crate::cli::options::{ConfidenceOption, Seed};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::{ListFormat, Over, Point, Simulation, SweepReport};
 use crate::cli::rules::RulesOptions;
-use crate::cli::text::count;
 use crate::cli::workers::{WorkerOptions, Workers};
 use crate::cli::{Status, output, signals};
+use crate::count;
 use crate::engine::{Stream, Turns};
 use crate::error::Error;
 use crate::pig::{Hold, Kernel, Rolls, Rules};
+use crate::report::{ListFormat, Over, Point, Simulation, SweepReport};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::Format;
 use crate::cli::rules::RulesOptions;
-use crate::cli::text::count;
 use crate::cli::workers::{WorkerOptions, kernel};
+use crate::count;
 use crate::engine::Turns;
 use crate::pig::Kernel;
+use crate::report::Format;
 use crate::run::Shard;
 use crate::stats::turns_for_precision;
 

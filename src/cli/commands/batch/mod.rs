@@ -11,12 +11,12 @@ pub(in crate::cli) use args::Args;
 use super::{conclude, print_summary};
 use crate::cli::meter::Meter;
 use crate::cli::options::Seed;
-use crate::cli::report::Summary;
 use crate::cli::workers::Workers;
 use crate::cli::{Status, signals};
 use crate::engine::{Crew, DEFAULT_SEED, Turns};
 use crate::error::Error;
 use crate::pig::Rules;
+use crate::report::Summary;
 use crate::run::file::{Ending, RunFile};
 use crate::run::{Experiment, Run};
 

@@ -1,10 +1,10 @@
 //! What `pigsim batch` says on standard error before and after it plays.
 
 use super::Args;
-use crate::cli::report::Format;
 use crate::cli::rules::as_options;
 use crate::cli::{output, signals};
 use crate::pig::Rules;
+use crate::report::Format;
 use crate::run::Run;
 use crate::run::file::RunFile;
 use crate::show::{grouped, plural};

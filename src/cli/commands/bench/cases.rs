@@ -8,11 +8,11 @@ use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::batch::Batch;
-use crate::cli::report::{Rates, Speed};
 use crate::cli::signals;
 use crate::engine::CHUNK_TURNS;
 use crate::pig::gpu::Device;
 use crate::pig::{Hold, Kernel, Reference};
+use crate::report::{Rates, Speed};
 use crate::yardstick::{self, Rig};
 
 const CPU_SAMPLE: Duration = Duration::from_millis(70);

@@ -2,7 +2,7 @@
 
 use std::fs::read_to_string;
 
-use crate::cli::report::Machine;
+use crate::report::Machine;
 
 pub(super) fn describe() -> Machine {
     Machine {

@@ -10,11 +10,11 @@ use anyhow::{Context, Result};
 
 use self::cases::Case;
 use self::machine::Load;
-use crate::cli::report::{Baseline, BenchReport, ListFormat};
-use crate::cli::text::count;
 use crate::cli::workers::{WorkerOptions, kernel};
 use crate::cli::{Status, output, pool};
+use crate::count;
 use crate::pig::{Hold, Kernel};
+use crate::report::{Baseline, BenchReport, ListFormat};
 use crate::show::visible_path;
 
 const ROUNDS: usize = 11;

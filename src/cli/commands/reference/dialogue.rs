@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::AssignmentOptions;
 use crate::cli::output;
 use crate::cli::prompt::{Answers, Extent};
-use crate::cli::text::count;
+use crate::count;
 use crate::engine::Turns;
 use crate::pig::Hold;
 

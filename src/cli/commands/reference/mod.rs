@@ -10,16 +10,16 @@ use anyhow::{Result, ensure};
 use dialogue::Dialogue;
 
 use super::conclude;
-use crate::cli::classroom::Assignment;
-use crate::cli::classroom::edition::Edition;
+use crate::classroom::Assignment;
+use crate::classroom::edition::Edition;
 use crate::cli::meter::Meter;
 use crate::cli::plot_file::PlotOption;
-use crate::cli::report::{Format, Summary, in_words};
-use crate::cli::text::count;
 use crate::cli::{Status, options, output, rules, signals};
+use crate::count;
 use crate::crand::{CRand, Libc};
 use crate::engine::{Tally, Turns};
 use crate::pig::{Die, Exact, GradedTable, Hold, Outcome, Reference};
+use crate::report::{Format, Summary, in_words};
 use crate::run::{Experiment, Run};
 
 /// The options that say which run of the assignment is meant.

@@ -6,12 +6,12 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 
+use crate::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
 use crate::cli::args::examples;
-use crate::cli::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
 use crate::cli::output::{self, Out};
 use crate::cli::prompt::{Answers, Extent};
-use crate::cli::text::count;
 use crate::cli::{Status, options};
+use crate::count;
 use crate::crand::Libc;
 use crate::rps::Sequence;
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::{Console, System};
-use crate::cli::text::count;
+use crate::count;
 use crate::rps::{Ending, Game, Outcome, Shape};
 use crate::show::{plural, shorten, visible};
 

@@ -1,0 +1,151 @@
+//! Judges numbers that no replay gives.
+
+use super::replay::Rows;
+use crate::classroom::finding::{Cause, Kind, Verdict};
+use crate::classroom::reading::{Entry, Output, value_of};
+use crate::pig::Exact;
+use crate::show::plural;
+use crate::stats::{Cell, Chance, REJECT_BELOW, chi_square};
+
+/// Microsoft's `rand()` itself fails the test in longer runs than this, so
+/// there an error must also be large to count.
+const LONG_RUN: u64 = 10_000_000;
+const LARGE_ERROR: f64 = 0.0005;
+/// Under other dice, a row is off from this many standard deviations.
+const OFF: f64 = 3.0;
+/// So many right rows above zero show that the dice are the right ones.
+const SAME_DICE: usize = 3;
+
+/// A printed row beside the exact distribution.
+struct Comparison {
+    entry: Entry,
+    chance: Chance,
+    cell: Cell,
+}
+
+impl Comparison {
+    /// The distance in standard deviations, infinite for the impossible.
+    fn distance(&self) -> f64 {
+        let fallback =
+            if self.cell.excess == 0.0 { 0.0 } else { f64::INFINITY };
+        self.chance.z(self.cell).map_or(fallback, f64::abs)
+    }
+}
+
+/// Gives each number the benefit of its rounding. A missing row counts as 0.
+fn compare(Output { numbers, input, .. }: &Output) -> Vec<Comparison> {
+    let (exact, turns) = (Exact::new(input.hold), input.turns.get() as f64);
+    let missing =
+        input.hold.scores().into_iter().filter(|&score| !numbers.has(score));
+    let missing = missing.map(|score| Entry { score, value: 0.0, slack: 0.0 });
+    let compare = |entry: Entry| {
+        let chance = exact.chance(entry.score);
+        let error = entry.value - chance.of;
+        let excess =
+            (error.abs() - entry.slack).max(0.0).copysign(error) * turns;
+        Comparison {
+            entry,
+            chance,
+            cell: Cell { expected: chance.of * turns, excess },
+        }
+    };
+    numbers.entries.iter().copied().chain(missing).map(compare).collect()
+}
+
+/// Why no correct program, whatever its dice, would print these numbers.
+pub(super) fn fault(output: &Output) -> Option<String> {
+    let (turns, comparisons) = (output.input.turns.get(), compare(output));
+    let entries = || output.numbers.entries.iter();
+    let sum: f64 = entries().map(|entry| entry.value).sum();
+    // A program that divides as `float` is off by a little more than rounding.
+    let rounding = entries().map(|entry| entry.slack).sum::<f64>()
+        + f64::from(f32::EPSILON);
+    let fit = chi_square(comparisons.iter().map(|comparison| comparison.cell));
+    let matters = |c: &Comparison| {
+        turns <= LONG_RUN
+            || c.distance().is_infinite()
+            || c.cell.excess.abs() / turns as f64 > LARGE_ERROR
+    };
+    if !entries().all(|entry| (0.0..=1.0).contains(&entry.value)) {
+        Some("not every number is a probability from 0 to 1".into())
+    } else if (sum - 1.0).abs() > rounding {
+        Some(format!("the probabilities sum to {sum:.6}, not to 1"))
+    } else if fit.is_some_and(|fit| fit.p_value < REJECT_BELOW)
+        && comparisons.iter().any(matters)
+    {
+        let turns = plural(turns, "turn");
+        Some(format!(
+            "fair dice do not give such numbers in {turns} (p < {REJECT_BELOW})"
+        ))
+    } else {
+        None
+    }
+}
+
+/// `right` is the reference table, and the only one that is quoted.
+pub(super) fn judge(output: &Output, right: &Rows) -> (Verdict, Cause) {
+    let right_value = |score| value_of(right, score);
+    let (same, mut off): (Vec<_>, Vec<_>) =
+        compare(output).into_iter().partition(|c| {
+            output.numbers.shows(c.entry, right_value(c.entry.score), false)
+        });
+    let has_right_dice = !output.numbers.are_coarse(output.input.turns)
+        && same.iter().filter(|c| c.entry.value > 0.0).count() >= SAME_DICE;
+    let (fault, is_one_row) = (fault(output), has_right_dice && off.len() == 1);
+    if fault.is_none() && !is_one_row {
+        return (Verdict::Plausible, plausible(output));
+    }
+    // With few turns, other dice share three rows with the reference by chance.
+    off.retain(|c| (has_right_dice && same.len() > 4) || c.distance() >= OFF);
+
+    let describe =
+        |Comparison { entry: Entry { score, value, .. }, .. }: &Comparison| {
+            let found = match value.abs() {
+                _ if !output.numbers.has(*score) => "no row".into(),
+                ..1e9 => format!("{value:.6}"),
+                _ => format!("{value:e}"),
+            };
+            format!(
+                "score {score} has {found} where the reference has {:.6}",
+                right_value(*score)
+            )
+        };
+    let (kind, advice) = match is_one_row {
+        true => (
+            Kind::Row,
+            "the other rows are right, so look at how this one is counted and \
+             printed",
+        ),
+        false => (
+            Kind::Distribution,
+            "next, print each roll of the first few turns, and compare them \
+             with `pigsim reference 5 --trace`",
+        ),
+    };
+    let parts = fault.into_iter().chain(off.iter().take(8).map(describe));
+    let parts: Vec<_> = parts.chain([advice.into()]).collect();
+    (Verdict::Wrong, kind.because(parts.join("; ")))
+}
+
+fn plausible(output: &Output) -> Cause {
+    let turns = output.input.turns;
+    let was_tested =
+        chi_square(compare(output).iter().map(|c| c.cell)).is_some();
+    let evidence = match was_tested {
+        true => "they fit the exact distribution",
+        false => "there are too few turns to test them",
+    };
+    let hint = match output.numbers.are_fractions_of(turns) {
+        true => String::new(),
+        false => format!(
+            " (they are not fractions of {})",
+            plural(turns.get(), "turn")
+        ),
+    };
+    Kind::Seed.because(format!(
+        "no known setting explains these numbers, but {evidence}; likely \
+         reasons are a seed from the clock, another language's generator \
+         (Java, Python and Ruby do not use C's rand()), an extra rand() call, \
+         or another turn count{hint}"
+    ))
+}

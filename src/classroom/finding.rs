@@ -1,0 +1,159 @@
+//! What is said about a program's outputs. The names of verdicts and kinds
+//! appear in the JSON and CSV, and must not change.
+
+/// What one or more outputs of the same program show.
+#[derive(Default)]
+pub(crate) struct Finding {
+    /// One for each output.
+    pub(crate) runs: Vec<Judgement>,
+    pub(crate) causes: Vec<Cause>,
+    /// Warnings and hints, which do not bear on a verdict.
+    pub(crate) notes: Vec<String>,
+}
+
+pub(crate) struct Judgement {
+    pub(crate) verdict: Verdict,
+    /// The count that the output was judged against.
+    pub(crate) turns: Option<u64>,
+    /// The lines that differ, safe to print.
+    pub(crate) diff: Vec<String>,
+}
+
+impl Finding {
+    /// The worst of the runs' verdicts.
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.runs
+            .iter()
+            .map(|run| run.verdict)
+            .max()
+            .unwrap_or(Verdict::NoTable)
+    }
+}
+
+/// From best to worst.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum,
+)]
+pub(crate) enum Verdict {
+    Identical,
+    Equivalent,
+    Format,
+    Plausible,
+    Explained,
+    Wrong,
+    NoTable,
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    pub(crate) fn meaning(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Identical => ("identical", "The bytes are the same."),
+            Self::Equivalent => {
+                ("equivalent", "Only the way it was saved differs.")
+            }
+            Self::Format => {
+                ("format", "The numbers are right, but the text is not.")
+            }
+            Self::Plausible => (
+                "plausible",
+                "The numbers differ, but fair dice could give them.",
+            ),
+            Self::Explained => (
+                "explained",
+                "A known mistake or setting gives exactly these numbers.",
+            ),
+            Self::Wrong => ("wrong", "A correct program would not do this."),
+            Self::NoTable => ("no-table", "There is no table to compare."),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Cause {
+    pub(crate) kind: Kind,
+    pub(crate) message: String,
+    /// Which library or seed, for a table that has no room for the message.
+    pub(crate) which: Option<String>,
+    /// It is one of several that fit.
+    pub(crate) is_possibility: bool,
+}
+
+impl Cause {
+    /// `libc (msvc)`, or `reset?` for a possibility.
+    pub(crate) fn brief(&self) -> String {
+        let which = self.which.as_ref().map(|which| format!(" ({which})"));
+        let mark = if self.is_possibility { "?" } else { "" };
+        format!("{}{}{mark}", self.kind.name(), which.unwrap_or_default())
+    }
+
+    pub(crate) fn of(self, which: impl ToString) -> Self {
+        Self { which: Some(which.to_string()), ..self }
+    }
+
+    pub(crate) fn possibly(self) -> Self {
+        Self {
+            message: format!("possibly {}", self.message),
+            is_possibility: true,
+            ..self
+        }
+    }
+}
+
+macro_rules! kinds {
+    ($($kind:ident $name:literal)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Kind { $($kind),* }
+
+        impl Kind {
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name),* }
+            }
+        }
+    };
+}
+
+kinds! {
+    Saving "saving"
+    Whitespace "whitespace"
+    Wording "wording"
+    Rows "rows"
+    Digits "digits"
+    Libc "libc"
+    Seed "seed"
+    Reseeding "reseeding"
+    Float "float"
+    Division "division"
+    DieMapping "die-mapping"
+    Hold "hold"
+    Turns "turns"
+    Reset "reset"
+    Pig "pig"
+    ExtraRand "extra-rand"
+    OneRoll "one-roll"
+    NoDice "no-dice"
+    Row "row"
+    Distribution "distribution"
+    Clock "clock"
+    Timeout "timeout"
+    Crash "crash"
+    Flood "flood"
+}
+
+impl Kind {
+    pub(crate) fn because(self, message: impl Into<String>) -> Cause {
+        Cause {
+            kind: self,
+            message: message.into(),
+            which: None,
+            is_possibility: false,
+        }
+    }
+}

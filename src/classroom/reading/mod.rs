@@ -1,0 +1,217 @@
+//! One output, read and boiled down to what a diagnosis needs.
+
+mod layout;
+mod numbers;
+mod prompt;
+mod row;
+mod saving;
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, ensure};
+
+pub(crate) use self::layout::compare;
+pub(crate) use self::numbers::{Entry, Numbers, value_of};
+use self::prompt::Head;
+use self::row::Table;
+pub(crate) use self::saving::Saving;
+use super::edition::Edition;
+use super::finding::Cause;
+use super::{Assignment, Input, MAX_TURNS, diff};
+use crate::count;
+use crate::pig::Hold;
+use crate::run::file::decode::decode;
+use crate::show::grouped;
+
+/// An output, or why it has no table.
+pub(crate) type Reading = Result<Output, &'static str>;
+
+/// How an output got here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// Somebody saved or pasted it, perhaps with a terminal's lines.
+    File,
+    /// Straight from the program, which printed every byte.
+    Pipe,
+}
+
+/// What a program printed.
+pub(crate) struct Output {
+    pub(crate) input: Input,
+    /// What `time()` could have told the program, where that is known.
+    pub(crate) seconds: Range<u32>,
+    pub(crate) numbers: Numbers,
+    pub(crate) text_faults: Vec<Cause>,
+    pub(crate) saving: Saving,
+    pub(crate) notes: Vec<String>,
+    /// What the reference would print before its table, in this file's habit.
+    pub(crate) expected_prompts: String,
+    /// The last lines as the program printed them, and as they were saved.
+    pub(crate) printed: Vec<String>,
+    pub(crate) saved: Vec<String>,
+}
+
+/// Fails only if there is a table and its turn count is unknown or too high.
+pub(crate) fn read(
+    bytes: &[u8],
+    origin: Origin,
+    assignment: &Assignment,
+) -> Result<Reading> {
+    let decoded = decode(bytes);
+    if is_binary(&decoded.text) {
+        return Ok(Err("the output is binary data, not text"));
+    }
+    let mut saving = Saving::default();
+    let (text, saved) =
+        (saving.normalise(&decoded), diff::last_lines(&decoded.text));
+    drop(decoded);
+
+    // Of several runs in a session, this picks the one that was asked for.
+    let is_asked_for = |table: &Table<'_>| {
+        assignment.turns.is_some()
+            && prompt::typed_turns(table, assignment) == assignment.turns
+    };
+    Ok(match Table::find(&text, is_asked_for) {
+        Some(table) => Ok(Output {
+            saved,
+            ..Output::new(&table, origin, saving, assignment)?
+        }),
+        None if text.is_empty() => Err("the output is empty"),
+        None if text.trim().is_empty() => {
+            Err("the output has only blank lines")
+        }
+        None => Err("no line holds a score and its probability"),
+    })
+}
+
+fn is_binary(text: &str) -> bool {
+    let junk = text.chars().filter(|c| matches!(c, '\0'..='\x06' | '\u{fffd}'));
+    junk.count() * 10 > text.chars().count()
+}
+
+impl Output {
+    fn new(
+        table: &Table<'_>,
+        origin: Origin,
+        mut saving: Saving,
+        assignment: &Assignment,
+    ) -> Result<Self> {
+        let head = Head::read(table, origin, assignment);
+        let tail = match origin {
+            Origin::File => saving.set_terminal_aside(&head, table),
+            Origin::Pipe => table.tail,
+        };
+        let mut notes = Vec::new();
+        let input = input(assignment, &head.answers, &mut notes)?;
+
+        let mut text_faults = Vec::new();
+        let mut expected_prompts = head.prompts.clone();
+        if origin == Origin::File && head.prompts.trim().is_empty() {
+            saving.table_alone();
+        } else {
+            let expected =
+                prompts(assignment, input.hold, origin, &head.prompts);
+            let allowed = assignment.edition.newlines(assignment.newlines);
+            let newlines =
+                head.prompts.len() - head.prompts.trim_end_matches('\n').len();
+            let nearest = newlines.clamp(*allowed.start(), *allowed.end());
+            text_faults.extend(layout::prompt_faults(
+                &head.prompts,
+                &expected,
+                allowed,
+            ));
+            expected_prompts = expected + &"\n".repeat(nearest);
+        }
+        let numbers = Numbers::new(&table.rows, Some(input.turns));
+        text_faults.extend(layout::head_faults(head.stray, head.header));
+        let rows =
+            layout::PrintedRows { rows: &table.rows, body: table.body, tail };
+        text_faults.extend(rows.faults(&numbers));
+        text_faults.extend(layout::order_faults(&numbers, input.hold));
+
+        let asks_for_hold = Edition::HoldAtN
+            .hold_prompt()
+            .is_some_and(|p| table.head.contains(p.trim()));
+        if asks_for_hold && assignment.edition != Edition::HoldAtN {
+            notes.push(
+                "it asks for a hold value: try --edition hold-at-n".into(),
+            );
+        }
+        if saving.is_session && !table.body.contains('\t') {
+            notes.push(
+                "copying from a terminal can turn tabs into spaces: save the \
+                 output with > instead"
+                    .into(),
+            );
+        }
+        let printed =
+            [&head.prompts, head.stray, head.header, table.body, tail];
+        Ok(Self {
+            input,
+            seconds: 0..0,
+            numbers,
+            text_faults,
+            saving,
+            notes,
+            expected_prompts,
+            printed: diff::last_lines(&printed.concat()),
+            saved: Vec::new(),
+        })
+    }
+}
+
+/// The right prompts, without the newlines after the last.
+fn prompts(
+    assignment: &Assignment,
+    hold: Hold,
+    origin: Origin,
+    found: &str,
+) -> String {
+    let last = assignment.edition.turns_prompt(hold);
+    // `pigsim reference --hold` asks only the last question.
+    let may_skip_first = origin == Origin::File
+        && assignment.hold.is_some()
+        && found.trim().lines().count() == 1;
+    match assignment.edition.hold_prompt() {
+        Some(first) if !(may_skip_first && found.starts_with(last.trim())) => {
+            format!("{first}\n{last}")
+        }
+        _ => last,
+    }
+}
+
+/// The options win over the typed `answers`.
+fn input(
+    assignment: &Assignment,
+    answers: &[&str],
+    notes: &mut Vec<String>,
+) -> Result<Input> {
+    let mut answers = answers.iter().copied().rev();
+    let (typed_turns, typed_hold) =
+        (answers.next().map(count::turns), answers.next());
+    let hold = match assignment.hold {
+        Some(hold) => hold,
+        None => typed_hold.map(count::hold).transpose()?.unwrap_or_default(),
+    };
+    let turns = match (assignment.turns, typed_turns) {
+        (Some(given), Some(Ok(typed))) if given != typed => {
+            let typed = grouped(typed.get());
+            notes.push(format!(
+                "it shows {typed} as the typed answer, but --turns counts"
+            ));
+            given
+        }
+        (Some(given), _) => given,
+        (None, typed) => typed.context(
+            "it does not show how many turns were asked for; give the count \
+             with --turns",
+        )??,
+    };
+    ensure!(
+        turns.get() <= MAX_TURNS,
+        "it shows {} turns, and the limit for a check is 10^{}",
+        grouped(turns.get()),
+        MAX_TURNS.ilog10()
+    );
+    Ok(Input { hold, turns })
+}

@@ -1,0 +1,126 @@
+//! The known ways to print other shapes, and what to say about each.
+
+use super::shapes::Printed;
+use super::{Answer, Question};
+use crate::classroom::diagnosis::other_libc;
+use crate::classroom::finding::{Cause, Kind};
+use crate::crand::{CRand, Libc};
+
+/// A match of fewer shapes than this may be chance.
+const ENOUGH_SHAPES: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Seeding {
+    Right,
+    Never,
+    Clock,
+    EachShape,
+}
+
+/// From `rand() % 3`: the name's value and the number, or nothing is printed.
+type Mapping = fn(u32) -> Option<(u32, u32)>;
+
+/// The right one, and then the ways to go on from a die of 0 to 2.
+const MAPPINGS: [Mapping; 5] = [
+    |die| Some((die + 1, die + 1)),
+    |die| Some((die + 1, die)),
+    |die| Some((if die == 0 { 3 } else { die }, die)),
+    |die| Some(if die == 0 { (3, 3) } else { (die, die) }),
+    |die| (die > 0).then_some((die, die)),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    libc: Libc,
+    seeding: Seeding,
+    mapping: usize,
+}
+
+impl Setting {
+    pub(super) fn right(libc: Libc) -> Self {
+        Self { libc, seeding: Seeding::Right, mapping: 0 }
+    }
+
+    pub(super) fn is_clock(self) -> bool {
+        self.seeding == Seeding::Clock
+    }
+
+    pub(super) fn prints(self, answer: &Answer) -> bool {
+        let Question { count, seed, .. } = answer.question;
+        let prints_with = |seed| {
+            let mut rand = CRand::new(self.libc, seed);
+            let first = rand.clone().rand();
+            let values = (0..count).map(|_| {
+                if self.seeding == Seeding::EachShape {
+                    first
+                } else {
+                    rand.rand()
+                }
+            });
+            let right: Vec<_> = values
+                .filter_map(|value| MAPPINGS[self.mapping](value % 3))
+                .collect();
+            let fits = |(printed, &(name, number)): (&Printed, _)| {
+                printed.name.is_none_or(|own| own == name)
+                    && printed.number.is_none_or(|own| own == number)
+            };
+            right.len() == answer.shapes.len()
+                && answer.shapes.iter().zip(&right).all(fits)
+        };
+        match self.seeding {
+            Seeding::Right | Seeding::EachShape => prints_with(seed),
+            Seeding::Never => prints_with(1),
+            Seeding::Clock => answer.seconds.clone().any(prints_with),
+        }
+    }
+
+    pub(super) fn causes(self, right: Libc) -> Vec<Cause> {
+        let seeding = match self.seeding {
+            Seeding::Right => None,
+            Seeding::Never => Some(Kind::Seed.because(
+                "it ignores the seed, as when srand is never called; seed the \
+                 generator with the number that was typed",
+            )),
+            Seeding::Clock => Some(Kind::Clock.because(
+                "it seeds from the clock; seed the generator with the number \
+                 that was typed",
+            )),
+            Seeding::EachShape => Some(Kind::Reseeding.because(
+                "it seeds the generator for each shape, so all are the same; \
+                 seed it once, before the loop",
+            )),
+        };
+        let mapping = (self.mapping > 0).then(|| {
+            Kind::DieMapping.because(
+                "its die shows 0 to 2; it must show 1 to \
+             3, as rand() % 3 + 1 does",
+            )
+        });
+        let libc = (self.libc != right).then(|| other_libc(self.libc, right));
+        [libc, seeding, mapping].into_iter().flatten().collect()
+    }
+}
+
+/// The simplest setting that prints every answer to a count in range.
+pub(super) fn explanation(answers: &[Answer], right: Libc) -> Option<Setting> {
+    let telling = || answers.iter().filter(|a| !a.question.starts_out_of_range);
+    let seedings =
+        [Seeding::Right, Seeding::Never, Seeding::Clock, Seeding::EachShape];
+    let settings = Libc::ALL.into_iter().flat_map(|libc| {
+        let with = move |seeding| {
+            (0..MAPPINGS.len()).map(move |mapping| Setting {
+                libc,
+                seeding,
+                mapping,
+            })
+        };
+        seedings.into_iter().flat_map(with)
+    });
+    let shapes: usize = telling().map(|answer| answer.shapes.len()).sum();
+    settings
+        .filter(|setting| {
+            shapes >= ENOUGH_SHAPES
+                && telling().all(|answer| setting.prints(answer))
+        })
+        .min_by_key(|setting| setting.causes(right).len())
+}

@@ -1,0 +1,82 @@
+//! What `check` and `grade` both say about a finding.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::data::Record;
+use super::layout::write_wrapped;
+use crate::classroom::distinct;
+use crate::classroom::finding::{Cause, Finding, Verdict};
+use crate::show::plural;
+
+impl Finding {
+    pub(crate) fn record(&self) -> Record {
+        let cause = |cause: &Cause| {
+            Record::new()
+                .with("kind", cause.kind.name())
+                .with("message", &*cause.message)
+        };
+        Record::new()
+            .with_list("causes", self.causes.iter().map(cause))
+            .with("notes", self.notes.clone())
+    }
+
+    pub(crate) fn columns(&self) -> Record {
+        let messages: Vec<_> =
+            self.causes.iter().map(|cause| &*cause.message).collect();
+        Record::new()
+            .with(
+                "causes",
+                distinct(self.causes.iter().map(|c| c.kind.name())).join(" "),
+            )
+            .with("messages", messages.join(" | "))
+            .with("notes", self.notes.join(" | "))
+    }
+
+    pub(crate) fn causes_in_brief(&self) -> String {
+        distinct(self.causes.iter().map(Cause::brief)).join(", ")
+    }
+
+    /// The causes and the notes, after a blank line.
+    pub(crate) fn write_feedback(
+        &self,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let causes =
+            self.causes.iter().map(|cause| (cause.kind.name(), &cause.message));
+        let notes = self.notes.iter().map(|note| ("note", note));
+        for (index, (label, text)) in causes.chain(notes).enumerate() {
+            if index == 0 {
+                writeln!(out)?;
+            }
+            write_wrapped(out, &format!("{label}: {text}"), "  ")?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn write_diff(
+    out: &mut impl Write,
+    diff: &[String],
+) -> io::Result<()> {
+    if !diff.is_empty() {
+        writeln!(out, "\nLines that differ (- expected, + found, · a space):")?;
+    }
+    diff.iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+/// `3 files: 2 identical, 1 wrong.`
+pub(crate) fn write_totals(
+    out: &mut impl Write,
+    noun: &str,
+    verdicts: impl Iterator<Item = Verdict>,
+) -> io::Result<()> {
+    let mut counts = BTreeMap::new();
+    verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0) += 1);
+    let all = plural(counts.values().sum(), noun);
+    let parts: Vec<_> = counts
+        .iter()
+        .map(|(verdict, n)| format!("{n} {}", verdict.name()))
+        .collect();
+    write_wrapped(out, &format!("\n{all}: {}.", parts.join(", ")), "")
+}

@@ -1,0 +1,128 @@
+//! The parts of a table for people: columns, paragraphs, numbers and bars.
+
+use std::io::{self, Write};
+
+use textwrap::core::display_width;
+
+use crate::stats::{Confidence, Estimate, decimals_for};
+
+pub(crate) const PAGE_WIDTH: usize = 80;
+const GAP: &str = "  ";
+
+pub(crate) struct Column {
+    /// The heading, then the rows.
+    cells: Vec<String>,
+    flush_left: bool,
+}
+
+impl Column {
+    pub(crate) fn right(
+        heading: &str,
+        rows: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        let rows = rows.into_iter().map(|cell| cell.to_string());
+        let cells = [heading.into()].into_iter().chain(rows).collect();
+        Self { cells, flush_left: false }
+    }
+
+    pub(crate) fn left(
+        heading: &str,
+        rows: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        Self { flush_left: true, ..Self::right(heading, rows) }
+    }
+
+    fn width(&self) -> usize {
+        self.cells.iter().map(|cell| display_width(cell)).max().unwrap_or(0)
+    }
+}
+
+pub(crate) fn fits_page(columns: &[&Column]) -> bool {
+    let width: usize = columns.iter().map(|c| c.width() + GAP.len()).sum();
+    width <= PAGE_WIDTH + GAP.len()
+}
+
+pub(crate) fn write_grid(
+    out: &mut impl Write,
+    columns: &[&Column],
+) -> io::Result<()> {
+    let mut lines = vec![String::new(); columns[0].cells.len()];
+    for column in columns {
+        let width = column.width();
+        for (line, cell) in lines.iter_mut().zip(&column.cells) {
+            let padding = &" ".repeat(width - display_width(cell));
+            let (a, b) = if column.flush_left {
+                (cell, padding)
+            } else {
+                (padding, cell)
+            };
+            line.extend([a, b, GAP]);
+        }
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+}
+
+/// Writes a paragraph within the page. Lines after the first get `indent`.
+pub(crate) fn write_wrapped(
+    out: &mut impl Write,
+    text: &str,
+    indent: &str,
+) -> io::Result<()> {
+    let options = textwrap::Options::new(PAGE_WIDTH)
+        .subsequent_indent(indent)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    writeln!(out, "{}", textwrap::fill(text, options))
+}
+
+/// `value` to `places` decimals, or in scientific form if that would show 0.
+pub(crate) fn decimal(value: f64, places: usize) -> String {
+    if value != 0.0 && value.abs() < 0.5 / 10f64.powi(places as i32) {
+        format!("{value:.1e}")
+    } else {
+        format!("{value:.places$}")
+    }
+}
+
+/// The decimals that the widest of these estimates' intervals supports.
+pub(crate) fn decimals(estimates: impl IntoIterator<Item = Estimate>) -> usize {
+    /// With more, an estimate and its interval would not fit the page.
+    const MOST: usize = 12;
+    let half_widths = estimates.into_iter().filter_map(|e| e.half_width());
+    decimals_for(half_widths.reduce(f64::max)).min(MOST)
+}
+
+/// `95%`, with the level's own digits: none added, and none rounded away.
+pub(crate) fn percent(level: Confidence) -> String {
+    if level.get() < 1e-6 {
+        return format!("{:.1e}%", level.get() * 100.0);
+    }
+    let digits = format!("{:0<2}", &level.get().to_string()["0.".len()..]);
+    let (whole, rest) = digits.split_at(2);
+    let point = if rest.is_empty() { "" } else { "." };
+    format!("{}{point}{rest}%", whole.strip_prefix('0').unwrap_or(whole))
+}
+
+/// `12.3 billion`: a large number to three digits.
+pub(crate) fn in_words(number: f64) -> String {
+    let names =
+        ["", " thousand", " million", " billion", " trillion", " quadrillion"];
+    let group = ((number * 1.0005).log10() as usize / 3).min(names.len() - 1);
+    let scaled = number / 1000f64.powi(group as i32);
+    let places = if group == 0 {
+        0
+    } else {
+        2usize.saturating_sub(scaled.log10() as usize)
+    };
+    format!("{scaled:.places$}{}", names[group])
+}
+
+/// Bars in eighths of a character. The largest value fills ten characters.
+pub(crate) fn bars(values: &[f64]) -> Column {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    let bar = |&value: &f64| {
+        let length = (value / largest * 80.0).round() as usize;
+        "█".repeat(length / 8) + EIGHTHS[length % 8]
+    };
+    Column::left("", values.iter().map(bar))
+}
