@@ -10,8 +10,8 @@
 #
 # DIRECTORY and the program must be visible from every node. Variables:
 #   SEED, DIE, HOLD, ROLLS, OUTCOME  as for `pigsim batch`
-#   GPU     1 to play each shard on a GPU too; adds --gres=gpu:1, unless the
-#           options ask for GPUs themselves
+#   GPU     1 to play each shard on a GPU too; adds gpu:1 to --gres, unless
+#           the options ask for GPUs themselves
 #   ARRAY   the shards to submit, such as 2,5-7 (default all)
 #   PIGSIM  the program (default: pigsim on the PATH)
 #
@@ -73,7 +73,8 @@ fi
 # pigsim reads counts such as 1k, and Slurm does not.
 shards=$(sed -n 's/.*"shard_count": *\([0-9]*\).*/\1/p' "$trial/shard.json")
 
-for_shards=() for_merge=() indices=${ARRAY:-1-$shards} gres=(--gres=gpu:1)
+for_shards=() for_merge=() indices=${ARRAY:-1-$shards}
+label=pigsim gres=${SBATCH_GRES-} has_gpus=${SBATCH_GPUS-}${SBATCH_GPUS_PER_NODE-}
 while (($#)); do
     # An option, with the next word if that is its value.
     option=("$1")
@@ -86,7 +87,12 @@ while (($#)); do
         --array | -a) indices=${option[1]-} ;;
         --array=*) indices=${option[0]#*=} ;;
         -a*) indices=${option[0]#-a} ;;
-        --gres=*gpu* | --gres | --gpus* | -G*) gres=() ;;
+        --gres) gres=${option[1]-} ;;
+        --gres=*) gres=${option[0]#*=} ;;
+        --gpus* | -G*) has_gpus=1 ;;
+        --job-name | -J) label=${option[1]-} ;;
+        --job-name=*) label=${option[0]#*=} ;;
+        -J*) label=${option[0]#-J} ;;
         --account* | -A* | --partition* | -p* | --qos* | -q* | --reservation* | \
             --clusters* | -M* | --constraint* | -C* | --time | --time=* | -t* | \
             --wckey* | --comment* | --export* | --mail-*)
@@ -97,25 +103,28 @@ while (($#)); do
 done
 if [[ ${GPU:-0} != 0 ]]; then
     run+=(--gpu)
-    for_shards+=(${gres[@]+"${gres[@]}"})
+    # Only the last --gres counts, so this one repeats the user's.
+    [[ -n $has_gpus || ,$gres == *[,/]gpu* ]] || for_shards+=("--gres=${gres:+$gres,}gpu:1")
 fi
 
 # The jobs of one directory share a name, so that `singleton` holds a merge
-# back until the shards of earlier submissions have ended too.
+# back until the shards of earlier submissions have ended too. The
+# first submission's --job-name only begins that name.
 mkdir -p "$directory"
-name=pigsim-$(cksum <<<"$directory" | cut -d ' ' -f 1)
+[[ -s $directory/job-name ]] ||
+    echo "$label-$(cksum <<<"$directory" | cut -d ' ' -f 1)" >"$directory/job-name"
+name=--job-name=$(<"$directory/job-name")
 submit() {
-    sbatch --parsable --job-name="$name" --chdir="$directory" \
-        --requeue --open-mode=append "$@" | cut -d ';' -f 1
+    sbatch --parsable --chdir="$directory" --requeue --open-mode=append "$@" | cut -d ';' -f 1
 }
-array=$(submit ${for_shards[@]+"${for_shards[@]}"} --array="$indices" \
+array=$(submit ${for_shards[@]+"${for_shards[@]}"} --array="$indices" "$name" \
     --output=shard-%a.log "$0" --shard-job "$pigsim" "$shards" "${run[@]}")
 
 # sbatch reads options from the environment too.
 unset SBATCH_ARRAY_INX SBATCH_EXCLUSIVE "${!SBATCH_GRES@}" "${!SBATCH_GPU@}" \
     SBATCH_CPUS_PER_GPU SBATCH_MEM_PER_GPU
 # It runs after failures too, and then lists the shards to submit again.
-merge=$(submit ${for_merge[@]+"${for_merge[@]}"} --cpus-per-task=1 \
+merge=$(submit ${for_merge[@]+"${for_merge[@]}"} --cpus-per-task=1 "$name" \
     --dependency="afterany:$array,singleton" --output=merge.log \
     "$0" --merge-job "$pigsim")
 echo "Submitted job array $array and merge job $merge."

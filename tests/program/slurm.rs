@@ -65,7 +65,7 @@ fn options_for_the_shards_stay_with_them() {
     let submitted = sandbox.read("submitted");
     let jobs: Vec<_> = submitted.lines().collect();
     for (job, words) in jobs.iter().zip([
-        "--exclusive -A lab --mem 9G --gres=gpu:1 --array=1-1000 ",
+        "--exclusive -A lab --mem 9G --gres=tmp:1,gpu:1 --array=1-1000 ",
         "append -A lab --cpus-per-task=1 ",
         "--gres=gpu:2 --array 2,5-7 --time=5 --array=2,5-7 ",
         "append --time=5 --cpus-per-task=1 ",
@@ -75,6 +75,29 @@ fn options_for_the_shards_stay_with_them() {
         assert_eq!(job.contains("tmp:1"), job.contains("--shard-job"));
     }
     assert_eq!(jobs.len(), 4);
+}
+
+/// The last value of `option` in each job, which is the one that counts.
+fn last_values(sandbox: &Sandbox, option: &str) -> Vec<String> {
+    let last = |job: &str| {
+        job.split(' ')
+            .rev()
+            .find_map(|word| Some(word.strip_prefix(option)?.into()))
+    };
+    sandbox.read("submitted").lines().filter_map(last).collect()
+}
+
+#[test]
+fn a_gpu_joins_the_user_s_resources_and_all_jobs_share_a_name() {
+    let sandbox = Sandbox::new();
+    for options in ["--gres tmp:10G -J mine", "--gres=tmp:10G --job-name=other"]
+    {
+        submit(&sandbox, &[("GPU", "1")], &format!("1e9 2 run {options}")).ok();
+    }
+    assert_eq!(last_values(&sandbox, "--gres="), ["tmp:10G,gpu:1"; 2]);
+    let names = last_values(&sandbox, "--job-name=");
+    assert!(names[0].starts_with("mine-"));
+    assert_eq!(names, [&*names[0]; 4]);
 }
 
 #[test]
