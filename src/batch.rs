@@ -1,12 +1,13 @@
-//! Batch mode: the kernels on the engine's driver.
+//! Batch mode: the kernels on the engine.
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Progress, Tally, keep_going};
+use crate::engine::{Progress, Tally, Workers, keep_going};
 use crate::error::Error;
-use crate::pig::hardware::Choice;
+#[cfg(feature = "gpu")]
+use crate::pig::gpu::Choice;
 use crate::pig::{Hold, Kernel, Rules};
-use crate::plan::Plan;
+use crate::request::Request;
 use crate::run::{Experiment, Shard};
 
 /// Plays turns in parallel, as fast as the processor allows.
@@ -26,24 +27,28 @@ use crate::run::{Experiment, Shard};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Batch {
-    plan: Plan,
+    request: Request,
     rules: Rules,
-    hardware: Choice,
+    kernel: Kernel,
+    #[cfg(feature = "gpu")]
+    choice: Choice,
 }
 
 impl Batch {
     /// Plans 1 to 10¹⁸ turns, with seed 1000, hold 20 and the fastest kernel.
     pub fn new(turns: u64) -> Self {
         Self {
-            plan: Plan::new(turns),
+            request: Request::new(turns),
             rules: Rules::default(),
-            hardware: Choice::cpu(Kernel::fastest()),
+            kernel: Kernel::fastest(),
+            #[cfg(feature = "gpu")]
+            choice: Choice::default(),
         }
     }
 
     /// Sets the seed.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.plan.seed = seed;
+        self.request.seed = seed;
         self
     }
 
@@ -60,7 +65,7 @@ impl Batch {
     /// Plays only this part of the run. The parts' tallies add up to that of
     /// the whole, and `pigsim merge` sums their checkpoints.
     pub fn shard(mut self, shard: Shard) -> Self {
-        self.plan.shard = Some(shard);
+        self.request.shard = Some(shard);
         self
     }
 
@@ -71,23 +76,24 @@ impl Batch {
     /// it. A file of another run is refused and left untouched.
     #[cfg(feature = "checkpoint")]
     pub fn checkpoint(mut self, path: impl AsRef<std::path::Path>) -> Self {
-        self.plan.checkpoint = Some(path.as_ref().into());
+        self.request.checkpoint = Some(path.as_ref().into());
         self
     }
 
     /// Sets the kernel, which changes the speed and nothing else.
     pub fn kernel(self, kernel: Kernel) -> Self {
-        Self { hardware: Choice { kernel, ..self.hardware }, ..self }
+        Self { kernel, ..self }
     }
 
     /// Adds every OpenCL device that is a GPU to the CPU's threads. The run
     /// fails if there is none.
     ///
     /// A device that fails or gives wrong counts is dropped, and the others
-    /// take its chunks. [`Progress::warnings`] tells of that.
+    /// take its chunks. After wrong counts, they also play again all that this
+    /// call has played. [`Progress::warnings`] tells of both.
     #[cfg(feature = "gpu")]
     pub fn gpu(mut self) -> Self {
-        self.hardware.gpus = true;
+        self.choice.gpus = true;
         self
     }
 
@@ -95,14 +101,14 @@ impl Batch {
     /// [`devices`](crate::devices).
     #[cfg(feature = "gpu")]
     pub fn devices(mut self, indices: impl IntoIterator<Item = usize>) -> Self {
-        self.hardware.devices.extend(indices);
+        self.choice.devices.extend(indices);
         self
     }
 
     /// Leaves all the turns to the devices. The CPU still checks them.
     #[cfg(feature = "gpu")]
     pub fn without_cpu(mut self) -> Self {
-        self.hardware.uses_cpu = false;
+        self.choice.without_cpu = true;
         self
     }
 
@@ -135,9 +141,16 @@ impl Batch {
         &self,
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
-        let crew = || {
-            self.hardware.find()?.crew(self.rules, || ControlFlow::Continue(()))
+        let workers = || {
+            let workers = Workers::new(self.kernel.worker(self.rules)?);
+            #[cfg(feature = "gpu")]
+            let workers = match self.choice.find()? {
+                Some(found) => found
+                    .start(workers, self.rules, || ControlFlow::Continue(())),
+                None => workers,
+            };
+            Ok(workers)
         };
-        self.plan.run(Experiment::Pig(self.rules), crew, watch)
+        self.request.run(Experiment::Pig(self.rules), workers, watch)
     }
 }

@@ -1,7 +1,8 @@
 //! The library's error type.
 
 use crate::engine::{Fault, MAX_OUTCOME, Tally, TallyError, TurnsOutOfRange};
-use crate::pig::{Die, Hold, Kernel, Rolls};
+use crate::kernel_name::Kernel;
+use crate::limits::{MAX_FACES, MAX_HOLD, MAX_ROLLS, MAX_WORTH};
 
 /// Why a simulation could not be set up or finished.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -12,20 +13,19 @@ pub enum Error {
     TurnsOutOfRange(u64),
 
     /// The hold value is not from 1 to 1000.
-    #[error("the hold value must be from 1 to {max}, not {0}", max = Hold::MAX)]
+    #[error("the hold value must be from 1 to {MAX_HOLD}, not {0}")]
     HoldOutOfRange(u32),
 
     /// The number of rolls is not from 1 to 100.
-    #[error("the number of rolls must be from 1 to {max}, not \
-     {0}", max = Rolls::MAX.get())]
+    #[error("the number of rolls must be from 1 to {MAX_ROLLS}, not {0}")]
     RollsOutOfRange(u32),
 
     /// A die does not have 2 to 64 faces.
-    #[error("a die must have 2 to {max} faces, not {0}", max = Die::MAX_FACES)]
+    #[error("a die must have 2 to {MAX_FACES} faces, not {0}")]
     SidesOutOfRange(usize),
 
     /// A face of a die is worth more than 100.
-    #[error("a face must be worth 0 to {max}, not {0}", max = Die::MAX_WORTH)]
+    #[error("a face must be worth 0 to {MAX_WORTH}, not {0}")]
     FaceOutOfRange(u32),
 
     /// Under the rules a turn could score this much, which is above 4095.
@@ -41,11 +41,9 @@ pub enum Error {
 
     /// This processor lacks the instructions that the kernel needs.
     #[error(
-        "this processor cannot run the {} kernel, which needs {}; it can \
-         run {}",
+        "this processor cannot run the {} kernel, which needs {}",
         .0,
-        .0.requirement(),
-        Kernel::available().map(Kernel::name).collect::<Vec<_>>().join(", ")
+        .0.requirement()
     )]
     KernelUnavailable(Kernel),
 
@@ -97,6 +95,10 @@ pub enum Error {
     /// text says why, and what to do.
     #[error("{0}")]
     Device(String),
+
+    /// The system would not start the threads. The text says why.
+    #[error("cannot start the worker threads: {0}")]
+    Threads(String),
 }
 
 impl From<TurnsOutOfRange> for Error {
@@ -110,10 +112,11 @@ impl From<Fault> for Error {
         match fault {
             Fault::OutcomeOutOfRange(value) => Self::OutcomeOutOfRange(value),
             Fault::DieWithoutSides => Self::DieWithoutSides,
-            Fault::Device(reason) => Self::Device(reason),
-            Fault::NoWorkerLeft(last) => Self::Device(format!(
-                "every device was dropped, and the CPU was left out; {last}"
-            )),
+            Fault::Threads(reason) => Self::Threads(reason),
+            #[cfg(feature = "gpu")]
+            Fault::Device(reason) | Fault::WrongCounts(reason) => {
+                Self::Device(reason)
+            }
             Fault::GivenUp => Self::Device("the work was given up".into()),
         }
     }

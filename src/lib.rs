@@ -35,32 +35,41 @@
 //! - `cli`, the default, builds the `pigsim` program and turns on the others.
 //!   Turn it off with `default-features = false`.
 
-// The program uses parts that no public item does.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-
 mod batch;
-#[cfg(feature = "cli")]
-mod classroom;
-#[cfg(feature = "cli")]
-mod count;
 mod crand;
 mod engine;
 mod error;
+mod kernel_name;
+mod limits;
+mod pig;
+mod request;
+pub mod rps;
+mod trials;
+
+// The hidden modules serve pigsim's own front ends, and are not in the API.
+#[cfg(feature = "classroom")]
+#[doc(hidden)]
+pub mod classroom;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[cfg(feature = "cli")]
 mod grader;
-mod pig;
-mod plan;
-#[cfg(feature = "cli")]
-mod report;
-pub mod rps;
-mod run;
-mod show;
-mod stats;
-mod trials;
+#[cfg(feature = "report")]
+#[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
+pub mod run;
+#[doc(hidden)]
+pub mod show;
+#[doc(hidden)]
+pub mod stats;
+#[cfg(any(feature = "checkpoint", feature = "classroom"))]
+#[doc(hidden)]
+pub mod text;
+#[cfg(feature = "classroom")]
+#[doc(hidden)]
+pub mod typed;
 #[doc(hidden)]
 pub mod yardstick;
 
@@ -68,13 +77,16 @@ pub use batch::Batch;
 pub use crand::{CRand, Libc};
 pub use engine::{Dice, Progress, Tally, TallyError};
 pub use error::Error;
+pub use kernel_name::Kernel;
 #[cfg(feature = "gpu")]
 pub use pig::gpu::{Device, DeviceKind, devices};
 pub use pig::{
-    Die, Exact, Fraction, GradedTable, Hold, Kernel, Outcome, Reference, Rolls,
-    Rules, play_turn,
+    Die, Exact, Fraction, GradedTable, Hold, Outcome, Reference, Rolls, Rules,
+    play_turn,
 };
+#[doc(inline)]
 pub use run::Shard;
+#[doc(inline)]
 pub use stats::{Confidence, Estimate, Fit};
 pub use trials::Trials;
 

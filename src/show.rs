@@ -1,10 +1,12 @@
 //! Numbers and users' text, made fit for a message.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 use std::path::Path;
 
+use rangemap::RangeSet;
+
 /// `1234567` as `1,234,567`.
-pub(crate) fn grouped(number: u64) -> String {
+pub fn grouped(number: u64) -> String {
     let mut text = number.to_string();
     for position in (1..text.len()).rev().skip(2).step_by(3) {
         text.insert(position, ',');
@@ -13,30 +15,28 @@ pub(crate) fn grouped(number: u64) -> String {
 }
 
 /// `1 turn`, `1,000 turns`.
-pub(crate) fn plural(count: u64, noun: &str) -> String {
+pub fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// `2,5-7`, the form that `sbatch --array` takes.
-pub(crate) fn range_list(
-    ranges: impl Iterator<Item = RangeInclusive<u64>>,
-) -> String {
-    let item = |range: RangeInclusive<u64>| match range.into_inner() {
+pub fn range_list(numbers: &RangeSet<u64>) -> String {
+    let item = |range: &Range<u64>| match (range.start, range.end - 1) {
         (first, last) if first == last => first.to_string(),
         (first, last) => format!("{first}-{last}"),
     };
-    ranges.map(item).collect::<Vec<_>>().join(",")
+    numbers.iter().map(item).collect::<Vec<_>>().join(",")
 }
 
 /// Spells out each character that a terminal would obey or not show.
-pub(crate) fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let hidden = c.is_control()
             || (c.is_whitespace() && c != ' ')
             // The soft hyphen, zero-width marks and direction overrides.
             || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}'
-                | '\u{202a}'..='\u{202e}' 
+                | '\u{202a}'..='\u{202e}'
                 | '\u{2060}'..='\u{206f}' | '\u{feff}'
                 // XML has no place for these two.
                 | '\u{fffe}' | '\u{ffff}');
@@ -49,12 +49,12 @@ pub(crate) fn visible(text: &str) -> String {
     shown
 }
 
-pub(crate) fn visible_path(path: &Path) -> String {
+pub fn visible_path(path: &Path) -> String {
     visible(&path.to_string_lossy())
 }
 
 /// Cuts `text` to `limit` characters, dots included.
-pub(crate) fn shorten(text: &str, limit: usize) -> String {
+pub fn shorten(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {
         return text.into();
     }

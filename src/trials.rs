@@ -1,13 +1,13 @@
 //! A user's own trial, run by the engine.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use crate::engine::{
-    Crew, Dice, MAX_OUTCOME, Progress, Tally, TrialWorker, keep_going,
+    Dice, MAX_OUTCOME, Progress, Tally, Workers, keep_going, play_trials,
+    worker,
 };
 use crate::error::Error;
-use crate::plan::Plan;
+use crate::request::Request;
 use crate::run::{Experiment, Shard};
 
 /// Runs your own trial many times, in parallel and reproducibly.
@@ -27,7 +27,7 @@ use crate::run::{Experiment, Shard};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Trials {
-    plan: Plan,
+    request: Request,
     /// Only a checkpoint needs one.
     name: Option<String>,
 }
@@ -38,19 +38,19 @@ impl Trials {
 
     /// Plans 1 to 10¹⁸ trials, with seed 1000.
     pub fn new(trials: u64) -> Self {
-        Self { plan: Plan::new(trials), name: None }
+        Self { request: Request::new(trials), name: None }
     }
 
     /// Sets the seed.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.plan.seed = seed;
+        self.request.seed = seed;
         self
     }
 
     /// Plays only this part of the run. The parts' tallies add up to that of
     /// the whole, and `pigsim merge` sums their checkpoints.
     pub fn shard(mut self, shard: Shard) -> Self {
-        self.plan.shard = Some(shard);
+        self.request.shard = Some(shard);
         self
     }
 
@@ -77,7 +77,7 @@ impl Trials {
         path: impl AsRef<std::path::Path>,
         name: impl Into<String>,
     ) -> Self {
-        self.plan.checkpoint = Some(path.as_ref().into());
+        self.request.checkpoint = Some(path.as_ref().into());
         Self { name: Some(name.into()), ..self }
     }
 
@@ -104,7 +104,8 @@ impl Trials {
     ) -> Result<Tally, Error> {
         let experiment =
             Experiment::trial(self.name.as_deref().unwrap_or("-"))?;
-        let crew = || Ok(Crew::new(Arc::new(TrialWorker(&trial))));
-        self.plan.run(experiment, crew, watch)
+        let cpu =
+            worker(1, |one, check_in| play_trials(&trial, &one[0], check_in));
+        self.request.run(experiment, || Ok(Workers::new(cpu)), watch)
     }
 }

@@ -1,14 +1,11 @@
 //! What the benchmarks measure the turn loop against. Not part of the API.
 
 use std::hint::black_box;
-use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::engine::{
-    Chunk, Crew, Dice, Fault, Pulse, Stream, Tally, Turns, Worker,
-};
+use crate::engine::{Chunk, Dice, Stream, Tally, Turns, Workers, worker};
 use crate::error::Error;
 use crate::pig::{Exact, Hold, Kernel, Rules, play_turn};
 
@@ -46,8 +43,8 @@ fn steps_per_turn(hold: Hold) -> f64 {
     dice_per_turn(hold) / 24.0
 }
 
-/// A crew that is ready to be timed.
-pub struct Rig(Crew<'static>);
+/// Workers that are ready to be timed.
+pub struct Rig(Workers<'static>);
 
 impl Rig {
     /// Draws, with the widest vector PCG32, the random bits that turns at hold
@@ -60,7 +57,7 @@ impl Rig {
         })
     }
 
-    /// Does all the driver's work, and none of the kernel's.
+    /// Does all the engine's work, and none of the kernel's.
     pub fn driver_alone() -> Result<Self, Error> {
         Self::instead_of_playing(|chunks| {
             black_box(chunks);
@@ -71,48 +68,37 @@ impl Rig {
         instead: impl Fn(&[Chunk]) + Send + Sync + 'static,
     ) -> Result<Self, Error> {
         let width = Kernel::fastest().worker(Rules::default())?.width();
-        Ok(Self(Crew::new(Arc::new(StandIn { width, instead }))))
+        Ok(Self(Workers::new(worker(width, move |chunks, _| {
+            instead(chunks);
+            Ok(Tally::of(Hold::default().scores().map(|score| (score, 1))))
+        }))))
     }
 
     /// Goes through so many chunks. Fails if a device is dropped.
     pub fn play(&mut self, chunks: u64) -> Result<Tally, Error> {
         let stream = Stream { seed: 0, turns: Turns::MAX };
-        let mut warning = None;
-        let played = self.0.drive(stream, 0..chunks, |progress| {
-            warning = warning.take().or(progress.warnings().first().cloned());
+        let (mut tally, mut warning) = (Tally::default(), None);
+        let played = self.0.play(stream, 0..chunks, |counts, warnings| {
+            tally.clone_from(counts);
+            warning = warning.take().or(warnings.first().cloned());
             std::ops::ControlFlow::Continue(())
         });
         warning.map_or(Ok(()), |reason| Err(Error::Device(reason)))?;
-        Ok(played.into_result()?)
-    }
-}
-
-/// Takes a kernel's place in the driver.
-struct StandIn<F> {
-    width: usize,
-    instead: F,
-}
-
-impl<F: Fn(&[Chunk]) + Send + Sync> Worker for StandIn<F> {
-    fn width(&self) -> usize {
-        self.width
-    }
-
-    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
-        (self.instead)(chunks);
-        Ok(Tally::of(Hold::default().scores().map(|score| (score, 1))))
+        Ok(played.map(|()| tally)?)
     }
 }
 
 #[cfg(feature = "gpu")]
 mod on_devices {
     use std::ops::ControlFlow::Continue;
+    use std::sync::Arc;
 
     use super::*;
-    use crate::engine::Roster;
+    use crate::engine::devices::Devices;
+    use crate::engine::{Fault, Worker};
     use crate::pig::gpu::{self, Device};
 
-    type Started = Result<Arc<dyn Worker>, String>;
+    type Started = Result<Arc<dyn Worker>, Fault>;
 
     impl Rig {
         /// `device` alone, with all the checks of a real run.
@@ -147,10 +133,10 @@ mod on_devices {
             start: impl Fn(Arc<dyn Worker>) -> Started + Clone + Send + 'static,
         ) -> Result<Self, Error> {
             let cpu = Kernel::fastest().worker(hold.into())?;
-            let (crew, roster) =
-                (Crew::new(cpu.clone()), Roster::new(false, [name]));
-            let start = move |_| start(cpu.clone());
-            Ok(Self(crew.with_devices(roster, start, || Continue(()))))
+            let (mut devices, own) =
+                (Devices::new(false, vec![name]), cpu.clone());
+            devices.start(move |_| start(own.clone()), || Continue(()));
+            Ok(Self(Workers { cpu, devices: Some(devices) }))
         }
     }
 }

@@ -10,7 +10,7 @@ const WINDOW: usize = 40;
 const COMPARED: usize = 200;
 const SHOWN: usize = 78;
 
-pub(crate) fn last_lines(text: &str) -> Vec<String> {
+pub fn last_lines(text: &str) -> Vec<String> {
     let lines = text.split_inclusive('\n').rev().take(WINDOW);
     let mut lines: Vec<_> = lines.map(|line| shorten(line, COMPARED)).collect();
     lines.reverse();
@@ -18,7 +18,7 @@ pub(crate) fn last_lines(text: &str) -> Vec<String> {
 }
 
 /// Marks lines of `expected` with `-`, and lines of `found` with `+`.
-pub(crate) fn differences(expected: &str, found: &[String]) -> Vec<String> {
+pub fn differences(expected: &str, found: &[String]) -> Vec<String> {
     let expected = last_lines(expected);
     capture_diff_slices(Algorithm::Myers, &expected, found)
         .iter()

@@ -6,35 +6,35 @@ use crate::engine::DEFAULT_SEED;
 use crate::pig::Hold;
 
 // Rock-Paper-Scissors, in the course's own wording.
-pub(crate) const COUNT_PROMPT: &str =
+pub const COUNT_PROMPT: &str =
     "Enter the num of shapes in the sequence (1 to 20): ";
-pub(crate) const SEED_PROMPT: &str =
-    "Enter the seed for random number generation: ";
-pub(crate) const OUT_OF_RANGE: &str = "Your input number is out of range.";
+pub const SEED_PROMPT: &str = "Enter the seed for random number generation: ";
+pub const OUT_OF_RANGE: &str = "Your input number is out of range.";
 
 /// An edition of the course assignment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Edition {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Edition {
     /// Asks for the turns; seed 1000
-    #[value(name = "hold-at-20")]
+    #[cfg_attr(feature = "cli", value(name = "hold-at-20"))]
     HoldAt20,
     /// Asks for the hold value, then the turns; seed 333
     HoldAtN,
 }
 
 impl Edition {
-    pub(crate) fn seed(self) -> u32 {
+    pub fn seed(self) -> u32 {
         match self {
             Self::HoldAt20 => DEFAULT_SEED,
             Self::HoldAtN => 333,
         }
     }
 
-    pub(crate) fn hold_prompt(self) -> Option<&'static str> {
+    pub fn hold_prompt(self) -> Option<&'static str> {
         (self == Self::HoldAtN).then_some("What value should we hold at? ")
     }
 
-    pub(crate) fn turns_prompt(self, hold: Hold) -> String {
+    pub fn turns_prompt(self, hold: Hold) -> String {
         match self {
             Self::HoldAt20 => format!("Hold-at-{hold} turn simulations? "),
             Self::HoldAtN => "Hold-at-N turn simulations? ".into(),
@@ -43,7 +43,7 @@ impl Edition {
 
     /// The newlines that may follow the last prompt: the fewest where a
     /// terminal echoes the Enter key, and the most in a pipe.
-    pub(crate) fn newlines(self, fixed: Option<u8>) -> RangeInclusive<usize> {
+    pub fn newlines(self, fixed: Option<u8>) -> RangeInclusive<usize> {
         match (fixed, self) {
             (Some(count), _) => count.into()..=count.into(),
             (None, Self::HoldAt20) => 1..=2,

@@ -1,27 +1,51 @@
 //! What is said about a program's outputs. The names of verdicts and kinds
 //! appear in the JSON and CSV, and must not change.
 
+use super::distinct;
+
 /// What one or more outputs of the same program show.
 #[derive(Default)]
-pub(crate) struct Finding {
+pub struct Finding {
     /// One for each output.
-    pub(crate) runs: Vec<Judgement>,
-    pub(crate) causes: Vec<Cause>,
+    pub runs: Vec<Judgement>,
+    pub causes: Vec<Cause>,
     /// Warnings and hints, which do not bear on a verdict.
-    pub(crate) notes: Vec<String>,
+    pub notes: Vec<String>,
 }
 
-pub(crate) struct Judgement {
-    pub(crate) verdict: Verdict,
+pub struct Judgement {
+    pub verdict: Verdict,
     /// The count that the output was judged against.
-    pub(crate) turns: Option<u64>,
+    pub turns: Option<u64>,
     /// The lines that differ, safe to print.
-    pub(crate) diff: Vec<String>,
+    pub diff: Vec<String>,
 }
 
 impl Finding {
+    pub fn without_table(reason: &str) -> Self {
+        let run = Judgement {
+            verdict: Verdict::NoTable,
+            turns: None,
+            diff: Vec::new(),
+        };
+        Self { runs: vec![run], causes: Vec::new(), notes: vec![reason.into()] }
+    }
+
+    /// Joins the findings of a program's runs. They mostly have the same faults
+    /// with other numbers, so each kind of cause comes from one run only.
+    pub fn of_runs(findings: impl IntoIterator<Item = Self>) -> Self {
+        let mut all = Self::default();
+        for Self { runs, mut causes, notes } in findings {
+            causes.retain(|new| all.causes.iter().all(|c| c.kind != new.kind));
+            all.runs.extend(runs);
+            all.causes.extend(causes);
+            all.notes.extend(notes);
+        }
+        Self { notes: distinct(all.notes), ..all }
+    }
+
     /// The worst of the runs' verdicts.
-    pub(crate) fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> Verdict {
         self.runs
             .iter()
             .map(|run| run.verdict)
@@ -31,10 +55,9 @@ impl Finding {
 }
 
 /// From best to worst.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum,
-)]
-pub(crate) enum Verdict {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Verdict {
     Identical,
     Equivalent,
     Format,
@@ -45,11 +68,11 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         self.words().0
     }
 
-    pub(crate) fn meaning(self) -> &'static str {
+    pub fn meaning(self) -> &'static str {
         self.words().1
     }
 
@@ -77,28 +100,28 @@ impl Verdict {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Cause {
-    pub(crate) kind: Kind,
-    pub(crate) message: String,
+pub struct Cause {
+    pub kind: Kind,
+    pub message: String,
     /// Which library or seed, for a table that has no room for the message.
-    pub(crate) which: Option<String>,
+    pub which: Option<String>,
     /// It is one of several that fit.
-    pub(crate) is_possibility: bool,
+    pub is_possibility: bool,
 }
 
 impl Cause {
     /// `libc (msvc)`, or `reset?` for a possibility.
-    pub(crate) fn brief(&self) -> String {
+    pub fn brief(&self) -> String {
         let which = self.which.as_ref().map(|which| format!(" ({which})"));
         let mark = if self.is_possibility { "?" } else { "" };
         format!("{}{}{mark}", self.kind.name(), which.unwrap_or_default())
     }
 
-    pub(crate) fn of(self, which: impl ToString) -> Self {
+    pub fn of(self, which: impl ToString) -> Self {
         Self { which: Some(which.to_string()), ..self }
     }
 
-    pub(crate) fn possibly(self) -> Self {
+    pub fn possibly(self) -> Self {
         Self {
             message: format!("possibly {}", self.message),
             is_possibility: true,
@@ -110,10 +133,10 @@ impl Cause {
 macro_rules! kinds {
     ($($kind:ident $name:literal)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Kind { $($kind),* }
+        pub enum Kind { $($kind),* }
 
         impl Kind {
-            pub(crate) fn name(self) -> &'static str {
+            pub fn name(self) -> &'static str {
                 match self { $(Self::$kind => $name),* }
             }
         }
@@ -148,7 +171,7 @@ kinds! {
 }
 
 impl Kind {
-    pub(crate) fn because(self, message: impl Into<String>) -> Cause {
+    pub fn because(self, message: impl Into<String>) -> Cause {
         Cause {
             kind: self,
             message: message.into(),

@@ -10,6 +10,7 @@ use super::commands::{
     batch, bench, check, converge, devices, exact, grade, merge, reference,
     rps, sweep,
 };
+use super::options::examples;
 use super::{Status, output};
 use crate::show::{shorten, visible};
 
@@ -117,12 +118,6 @@ pub(super) enum Command {
         "pigsim man | man -l -",
     ]))]
     Man,
-}
-
-/// The ending of a help page.
-pub(super) fn examples(commands: &[&str]) -> String {
-    let heading = if commands.len() == 1 { "Example" } else { "Examples" };
-    format!("{heading}:\n  {}", commands.join("\n  "))
 }
 
 pub(super) fn grammar() -> clap::Command {

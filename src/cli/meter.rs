@@ -1,12 +1,14 @@
 //! Progress on standard error: a bar on a terminal, plain lines in a log.
 
 use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output;
+use super::{output, signals};
+use crate::engine::Progress;
 use crate::report::in_words;
 
 /// A run that ends sooner shows no bar.
@@ -79,8 +81,24 @@ impl Meter {
         self
     }
 
-    pub(super) fn is_out_of_time(&self) -> bool {
-        self.budget.is_some_and(|budget| self.start.elapsed() >= budget)
+    /// A run's callback. The work has `before` turns ahead of this run, and
+    /// `target` in all.
+    pub(super) fn watch(
+        &mut self,
+        progress: Progress<'_>,
+        before: f64,
+        target: f64,
+    ) -> ControlFlow<()> {
+        for warning in progress.warnings() {
+            match &self.display {
+                Display::Bar(Some(bar)) => {
+                    bar.suspend(|| output::warning(warning))
+                }
+                _ => output::warning(warning),
+            }
+        }
+        self.update(before + progress.done() as f64, target);
+        signals::flow()
     }
 
     /// Shows that `done` of `target` are finished, if that is due.
@@ -142,18 +160,6 @@ impl Meter {
                     self.noun
                 ));
                 self.next_update = elapsed + self.line_interval;
-            }
-        }
-    }
-
-    /// Prints `warnings` with the bar out of their way.
-    pub(super) fn warn(&self, warnings: &[String]) {
-        for warning in warnings {
-            match &self.display {
-                Display::Bar(Some(bar)) => {
-                    bar.suspend(|| output::warning(warning))
-                }
-                _ => output::warning(warning),
             }
         }
     }

@@ -74,7 +74,9 @@ fn run() -> Result<Status> {
         Command::Bench(args) => bench::run(args),
         Command::Devices(args) => devices::run(args),
         Command::Rps(part) => rps::run(part),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man => manual::man(),
+        Command::Completions { shell } => {
+            manual::completions(args::grammar(), shell)
+        }
+        Command::Man => manual::man(args::grammar()),
     }
 }

@@ -8,9 +8,10 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 
 use super::output;
-use crate::count;
-use crate::crand::Libc;
+use super::plot_file::PlotOption;
+use crate::report::ListFormat;
 use crate::stats::Confidence;
+use crate::typed::count;
 
 /// The seed of a batch stream.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,24 @@ impl Seed {
         ));
         Ok(seed)
     }
+}
+
+// The options that `sweep` and `converge` share.
+#[derive(clap::Args)]
+pub(super) struct StudyOptions {
+    /// The seed: a number below 2^64, or `random`
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
+    pub(super) seed: Seed,
+    #[command(flatten)]
+    pub(super) confidence: ConfidenceOption,
+    /// How to print the result
+    #[arg(long, value_name = "F", default_value = "table")]
+    pub(super) format: ListFormat,
+    #[command(flatten)]
+    pub(super) plot: PlotOption,
+    /// Show no progress and no speed
+    #[arg(long, short)]
+    pub(super) quiet: bool,
 }
 
 #[derive(clap::Args)]
@@ -79,15 +98,23 @@ pub(super) fn duration(text: &str) -> Result<Duration> {
     Ok(duration)
 }
 
-pub(super) fn libc() -> impl TypedValueParser<Value = Libc> {
-    PossibleValuesParser::new(Libc::ALL.map(Libc::name)).try_map(|name| {
-        Libc::ALL
-            .into_iter()
-            .find(|libc| libc.name() == name)
-            .ok_or("unknown library")
+/// Takes one of `all` by its `name`.
+pub(super) fn named<T: Copy + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(name)).try_map(move |given| {
+        let is_meant = |&one: &T| name(one).eq_ignore_ascii_case(&given);
+        all.into_iter().find(is_meant).ok_or("it is unknown")
     })
 }
 
 pub(super) fn newlines() -> impl TypedValueParser<Value = u8> {
     PossibleValuesParser::new(["1", "2"]).try_map(|count| count.parse())
+}
+
+/// The ending of a help page.
+pub(super) fn examples(commands: &[&str]) -> String {
+    let heading = if commands.len() == 1 { "Example" } else { "Examples" };
+    format!("{heading}:\n  {}", commands.join("\n  "))
 }

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use anyhow::{Context, Result};
 
 use super::output;
-use crate::count;
+use crate::typed::count;
 
 const MAX_THREADS: u64 = 4096;
 

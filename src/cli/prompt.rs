@@ -1,11 +1,12 @@
 //! Reads the answers to a dialogue from standard input.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, IsTerminal, Read, StdinLock};
+use std::io::{self, BufRead, IsTerminal, StdinLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use encoding_rs::{Decoder, UTF_8};
 
-use crate::run::file::decode::{Utf16, decode_as};
+use crate::text::{NOT_TEXT, is_binary};
 
 const MAX_LINE_BYTES: usize = 4096;
 /// A pipe of nothing but blank lines must not be read for ever.
@@ -22,8 +23,9 @@ pub(super) enum Extent {
 pub(super) struct Answers {
     input: StdinLock<'static>,
     extent: Extent,
-    /// `None` until the first bytes have been seen.
-    utf16: Option<Option<Utf16>>,
+    /// `None` once the input has ended.
+    decoder: Option<Decoder>,
+    unread: String,
     after_return: bool,
     words: VecDeque<String>,
 }
@@ -34,7 +36,8 @@ impl Answers {
         Self {
             input,
             extent,
-            utf16: None,
+            decoder: Some(UTF_8.new_decoder()),
+            unread: String::new(),
             after_return: false,
             words: VecDeque::new(),
         }
@@ -75,46 +78,38 @@ impl Answers {
 
     /// A line may end in LF, CRLF or CR.
     fn line(&mut self) -> Result<Option<String>> {
-        // Not left an `io::Error`, which would pass for a failure to write.
-        let unreadable = |error| anyhow!("cannot read standard input: {error}");
-        let utf16 = match self.utf16 {
-            Some(known) => known,
-            None => {
-                let first = self.input.fill_buf().map_err(unreadable)?;
-                if first.is_empty() {
-                    return Ok(None);
-                }
-                *self.utf16.insert(Utf16::detect(first))
-            }
-        };
-        let mut bytes = Vec::new();
         loop {
-            let mut pair = [0; 2];
-            let unit = &mut pair[..if utf16.is_some() { 2 } else { 1 }];
-            match self.input.read_exact(unit) {
-                Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                    return Ok((!bytes.is_empty()).then(|| text(&bytes, utf16)));
-                }
-                result => result.map_err(unreadable)?,
+            if !self.unread.is_empty()
+                && std::mem::take(&mut self.after_return)
+                && self.unread.starts_with('\n')
+            {
+                self.unread.remove(0);
             }
-            let length = unit.len();
-            let code = utf16.map_or(pair[0].into(), |order| order.unit(pair));
-            let after_return =
-                std::mem::replace(&mut self.after_return, code == 0x0d);
-            match code {
-                0x0a if after_return => {}
-                0x0a | 0x0d => return Ok(Some(text(&bytes, utf16))),
-                _ => bytes.extend(&pair[..length]),
-            }
+            let end = self.unread.find(['\r', '\n']);
             ensure!(
-                bytes.len() <= MAX_LINE_BYTES,
+                end.unwrap_or(self.unread.len()) <= MAX_LINE_BYTES,
                 "an input line is longer than the limit of {} KiB",
                 MAX_LINE_BYTES / 1024
             );
+            if let Some(end) = end {
+                let mut line: String = self.unread.drain(..=end).collect();
+                self.after_return = line.pop() == Some('\r');
+                ensure!(!is_binary(&line), "cannot read the input: {NOT_TEXT}");
+                return Ok(Some(line));
+            }
+            let Some(decoder) = &mut self.decoder else { return Ok(None) };
+            // As an `io::Error`, this would be taken for a failure to write.
+            let bytes = (self.input.fill_buf()).map_err(|error| {
+                anyhow!("cannot read standard input: {error}")
+            })?;
+            let (length, is_end) = (bytes.len(), bytes.is_empty());
+            self.unread.reserve(3 * length + 16);
+            let _ = decoder.decode_to_string(bytes, &mut self.unread, is_end);
+            self.input.consume(length);
+            if is_end {
+                self.decoder = None;
+                self.unread.extend((!self.unread.is_empty()).then_some('\n'));
+            }
         }
     }
-}
-
-fn text(bytes: &[u8], utf16: Option<Utf16>) -> String {
-    decode_as(bytes, utf16).without_mark().into()
 }

@@ -1,11 +1,11 @@
 //! The options that choose the rules of a turn.
 
-use anyhow::{Context, Result, anyhow};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::Result;
 
-use crate::count;
+use super::options::named;
 use crate::pig::{Die, Hold, Outcome, Rolls, Rules};
-use crate::show::{shorten, visible};
+use crate::typed::count;
+use crate::typed::rules::die;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -25,7 +25,7 @@ pub(super) struct RulesOptions {
         long,
         value_name = "WHAT",
         ignore_case = true,
-        value_parser = outcome()
+        value_parser = named(Outcome::ALL, Outcome::name)
     )]
     outcome: Option<Outcome>,
 }
@@ -46,58 +46,4 @@ impl RulesOptions {
             .limits(hold, rolls)
             .outcome(self.outcome.unwrap_or(base.outcome))
     }
-}
-
-/// The options that give `rules`.
-pub(super) fn as_options(rules: &Rules) -> String {
-    let options = [
-        (rules.die != Die::default()).then(|| format!("--die {}", rules.die)),
-        rules.hold_value().map(|hold| format!("--hold {hold}")),
-        rules.rolls.map(|rolls| format!("--rolls {}", rolls.get())),
-        (rules.outcome == Outcome::Rolls).then(|| "--outcome rolls".into()),
-    ];
-    options.into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
-
-pub(super) fn outcome() -> impl TypedValueParser<Value = Outcome> {
-    PossibleValuesParser::new(Outcome::ALL.map(Outcome::name)).map(|name| {
-        let is_named = |one: &Outcome| one.name().eq_ignore_ascii_case(&name);
-        Outcome::ALL.into_iter().find(is_named).unwrap_or_default()
-    })
-}
-
-pub(super) fn die(text: &str) -> Result<Die> {
-    read_die(&text.trim().to_lowercase()).map_err(|cause| {
-        anyhow!(
-            "{cause}.\nA die is d2 to d64, piglet, two-dice, big-pig, or a \
-             list of 2 to 64 faces\nfrom 0 to 100, such as 5,0,0,1,10, where 0 \
-             is a pig."
-        )
-    })
-}
-
-fn read_die(text: &str) -> Result<Die> {
-    let quoted = |text: &str| format!("'{}'", visible(&shorten(text, 20)));
-    if let Some((_, die)) = Die::named().iter().find(|(name, _)| *name == text)
-    {
-        return Ok(*die);
-    }
-    if let Some(Ok(sides)) = text.strip_prefix('d').map(str::parse) {
-        return Ok(Die::with_sides(sides)?);
-    }
-    if !text.contains(|c: char| c == ',' || c.is_whitespace()) {
-        return Err(anyhow!("there is no die named {}", quoted(text)));
-    }
-    // A report's CSV has spaces between the faces.
-    let faces: Vec<_> = match text.contains(',') {
-        true => text.split(',').map(str::trim).collect(),
-        false => text.split_whitespace().collect(),
-    };
-    let face = |face: &&str| {
-        let number = face.parse().ok();
-        number.with_context(|| {
-            format!("{} is not a face from 0 to 100", quoted(face))
-        })
-    };
-    Ok(Die::new(&faces.iter().map(face).collect::<Result<Vec<_>>>()?)?)
 }

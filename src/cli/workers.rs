@@ -2,15 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{output, pool, signals};
-use crate::count;
-use crate::engine::{Crew, Roster};
-use crate::pig::hardware::{Choice, Hardware};
+use crate::engine::Workers;
+use crate::engine::devices::Shares;
+use crate::pig::gpu::{Choice, Found};
 use crate::pig::{Kernel, Rules};
 use crate::show::plural;
+use crate::typed::count;
 
 static HAS_DEVICES: AtomicBool = AtomicBool::new(false);
 
@@ -57,16 +58,17 @@ pub(super) fn kernel() -> impl TypedValueParser<Value = Kernel> {
 }
 
 impl WorkerOptions {
-    pub(super) fn find(&self, kernel: Kernel) -> Result<Hardware> {
-        let uses_cpu = self.threads != Some(0);
-        let choice = Choice {
-            kernel,
-            uses_cpu,
-            gpus: self.gpu,
-            devices: self.device.clone(),
-        };
+    /// Checks that the kernel and the devices are there.
+    pub(super) fn find(&self, kernel: Kernel) -> Result<Option<Found>> {
+        kernel.check().map_err(|error| {
+            let names: Vec<_> = Kernel::available().map(Kernel::name).collect();
+            anyhow!("{error}; it can run {}", names.join(", "))
+        })?;
+        let (without_cpu, devices) =
+            (self.threads == Some(0), self.device.clone());
+        let choice = Choice { without_cpu, gpus: self.gpu, devices };
         ensure!(
-            uses_cpu || choice.wants_devices(),
+            !without_cpu || choice.wants_devices(),
             "--threads 0 leaves the CPU out, so it needs --gpu or --device; \
              without them, give 1 to 4096 threads"
         );
@@ -74,51 +76,59 @@ impl WorkerOptions {
         Ok(signals::shielded(|| choice.find())?)
     }
 
-    pub(super) fn start(&self, kernel: Kernel, quiet: bool) -> Result<Workers> {
-        let hardware = self.find(kernel)?;
+    pub(super) fn start(
+        &self,
+        kernel: Kernel,
+        quiet: bool,
+    ) -> Result<Hardware> {
+        let found = self.find(kernel)?;
         let threads =
             pool::start(self.threads.map(|count| count.max(1)), quiet)?;
-        Ok(Workers { hardware, threads })
+        Ok(Hardware { kernel, threads, found })
     }
 }
 
-pub(super) struct Workers {
-    hardware: Hardware,
-    threads: usize,
+pub(super) struct Hardware {
+    pub(super) kernel: Kernel,
+    pub(super) threads: usize,
+    found: Option<Found>,
 }
 
-impl Workers {
-    /// Gets every worker ready for `rules`, unless a signal comes first.
-    pub(super) fn crew(&self, rules: Rules) -> Result<Crew<'static>> {
-        let mut crew =
-            signals::shielded(|| self.hardware.crew(rules, signals::flow))?;
-        crew.roster.warnings.drain(..).for_each(output::warning);
-        Ok(crew)
+impl Hardware {
+    /// Gets the devices ready for `rules`, unless a signal comes first.
+    pub(super) fn with_devices(
+        &self,
+        workers: Workers<'static>,
+        rules: Rules,
+    ) -> Workers<'static> {
+        let Some(found) = &self.found else { return workers };
+        let workers =
+            signals::shielded(|| found.start(workers, rules, signals::flow));
+        found.record.shares().warnings.drain(..).for_each(output::warning);
+        workers
     }
 
-    /// Keeps the record of a crew that has done its work.
-    pub(super) fn dismiss(&mut self, crew: Crew<'_>) {
-        self.hardware.roster = crew.roster;
+    /// How often a device's wrong counts have made the work start again.
+    pub(super) fn restarts(&self) -> u32 {
+        self.found.as_ref().map_or(0, |found| found.record.shares().restarts)
     }
 
-    /// Who played, and with devices, what share of the turns each had.
-    pub(super) fn credits(&self) -> String {
-        let Roster { uses_cpu, cpu_turns, devices, .. } = &self.hardware.roster;
+    /// Who played, and with devices, what share of the `turns` each had.
+    pub(super) fn credits(&self, turns: f64) -> String {
         let threads = plural(self.threads as u64, "thread");
-        let cpu = format!("kernel {}, {threads}", self.hardware.kernel);
-        if devices.is_empty() {
-            return cpu;
-        }
-        let all = devices.iter().map(|device| device.turns as f64).sum::<f64>()
-            + *cpu_turns as f64;
-        let share = |name: &str, turns: u64| {
-            format!("{name} {:.1}%", 100.0 * turns as f64 / all.max(1.0))
+        let cpu = format!("kernel {}, {threads}", self.kernel);
+        let Some(found) = &self.found else { return cpu };
+        let Shares { uses_cpu, devices, .. } = &*found.record.shares();
+        let on_devices: f64 = devices.iter().map(|d| d.turns as f64).sum();
+        let all = turns.max(on_devices);
+        let share = |name: &str, turns: f64| {
+            format!("{name} {:.1}%", 100.0 * turns / all.max(1.0))
         };
         let devices = devices.iter().map(|device| {
-            share(&device.name, device.turns)
+            share(&device.name, device.turns as f64)
                 + if device.is_dropped { " (dropped)" } else { "" }
         });
-        let cpu = uses_cpu.then(|| share(&cpu, *cpu_turns));
+        let cpu = uses_cpu.then(|| share(&cpu, all - on_devices));
         cpu.into_iter().chain(devices).collect::<Vec<_>>().join(", ")
     }
 }

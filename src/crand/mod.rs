@@ -19,15 +19,18 @@ pub enum Libc {
     Macos,
     /// musl: Alpine Linux.
     Musl,
-    /// newlib: Cygwin and MSYS on Windows.
+    /// newlib: Cygwin before 3.4.10. Later ones give glibc's numbers for
+    /// ordinary seeds.
     Newlib,
 }
 
 impl Libc {
-    pub(crate) const ALL: [Self; 5] =
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] =
         [Self::Glibc, Self::Msvc, Self::Macos, Self::Musl, Self::Newlib];
 
-    pub(crate) fn name(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
         match self {
             Self::Glibc => "glibc",
             Self::Msvc => "msvc",
@@ -57,7 +60,7 @@ impl Libc {
             Self::Msvc => 1 << 31,
             Self::Macos => u128::from(MERSENNE_31) - 1,
             Self::Musl => 1 << 64,
-            // Nor does it here.
+            // The state's top bit never reaches the output.
             Self::Newlib => 1 << 63,
         }
     }

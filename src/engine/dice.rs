@@ -1,9 +1,9 @@
-//! The dice of a user's own trial, and the worker that runs such a trial.
+//! The dice of a user's own trial, and the loop that runs such a trial.
 
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::{Chunk, Fault, MAX_OUTCOME, Pulse, Tally, Worker};
+use super::{CheckIn, Chunk, Fault, MAX_OUTCOME, Played, Tally};
 
 /// Fair dice for a trial. They roll the same on every machine and release.
 #[derive(Debug)]
@@ -38,32 +38,28 @@ impl Dice {
 
 /// Runs a chunk's trials one after another. It never gives a chunk up, since
 /// that could be minutes of work.
-pub(crate) struct TrialWorker<'a, F>(pub(crate) &'a F);
+pub(crate) fn play_trials(
+    trial: &impl Fn(&mut Dice) -> u32,
+    chunk: &Chunk,
+    check_in: CheckIn<'_>,
+) -> Played {
+    const TRIALS_PER_CHECK_IN: u32 = 1 << 14;
 
-impl<F: Fn(&mut Dice) -> u32 + Sync> Worker for TrialWorker<'_, F> {
-    fn width(&self) -> usize {
-        1
-    }
-
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
-        const TRIALS_PER_PULSE: u32 = 1 << 14;
-
-        let Chunk { rng, turns } = chunks[0].clone();
-        let mut dice = Dice::new(rng);
-        let mut counts = [0u32; MAX_OUTCOME as usize + 1];
-        for done in (0..turns).step_by(TRIALS_PER_PULSE as usize) {
-            for _ in 0..TRIALS_PER_PULSE.min(turns - done) {
-                let outcome = self.0(&mut dice);
-                if dice.rolled_without_sides {
-                    return Err(Fault::DieWithoutSides);
-                }
-                match counts.get_mut(outcome as usize) {
-                    Some(count) => *count += 1,
-                    None => return Err(Fault::OutcomeOutOfRange(outcome)),
-                }
+    let Chunk { rng, turns } = chunk.clone();
+    let mut dice = Dice::new(rng);
+    let mut counts = [0u32; MAX_OUTCOME as usize + 1];
+    for done in (0..turns).step_by(TRIALS_PER_CHECK_IN as usize) {
+        for _ in 0..TRIALS_PER_CHECK_IN.min(turns - done) {
+            let outcome = trial(&mut dice);
+            if dice.rolled_without_sides {
+                return Err(Fault::DieWithoutSides);
             }
-            let _ = pulse();
+            match counts.get_mut(outcome as usize) {
+                Some(count) => *count += 1,
+                None => return Err(Fault::OutcomeOutOfRange(outcome)),
+            }
         }
-        Ok(Tally::of((0..).zip(counts.into_iter().map(u64::from))))
+        let _ = check_in();
     }
+    Ok(Tally::of((0..).zip(counts.into_iter().map(u64::from))))
 }

@@ -18,7 +18,8 @@ pub struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    /// The turns or trials finished so far, those of a checkpoint included.
+    /// The turns or trials finished so far, those of a checkpoint included. It
+    /// goes down if a device is found to have miscounted.
     pub fn done(&self) -> u64 {
         self.tally.total()
     }
@@ -47,19 +48,25 @@ pub(crate) fn keep_going(_: Progress<'_>) -> ControlFlow<()> {
 }
 
 /// Spaces out the calls of a progress callback.
-#[derive(Default)]
 pub(crate) struct Pace {
-    last: Option<Instant>,
+    next: Instant,
+    is_first: bool,
 }
 
 impl Pace {
-    const INTERVAL: Duration = Duration::from_millis(25);
+    pub(super) const INTERVAL: Duration = Duration::from_millis(25);
 
-    pub(crate) fn is_due(&mut self) -> bool {
-        let due = self.last.is_none_or(|last| last.elapsed() >= Self::INTERVAL);
-        if due {
-            self.last = Some(Instant::now());
+    pub(crate) fn new() -> Self {
+        Self { next: Instant::now() + 10 * Self::INTERVAL, is_first: true }
+    }
+
+    /// The first call is due as soon as the work `has_result` to show.
+    pub(crate) fn is_due(&mut self, has_result: bool) -> bool {
+        let now = Instant::now();
+        let is_due = now >= self.next || (self.is_first && has_result);
+        if is_due {
+            *self = Self { next: now + Self::INTERVAL, is_first: false };
         }
-        due
+        is_due
     }
 }

@@ -6,22 +6,26 @@ use std::ops::Range;
 use rand::{Rng, SeedableRng};
 use rand_pcg::{Pcg32, Pcg64Dxsm};
 
-pub(crate) const STREAM_VERSION: u32 = 1;
-pub(crate) const CHUNK_TURNS: u64 = 1 << 20;
+/// The version of docs/stream.md.
+pub const STREAM_VERSION: u32 = 1;
+/// The turns in every chunk but the last.
+pub const CHUNK_TURNS: u64 = 1 << 20;
 
 /// The length of a run: 1 to 10¹⁸.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Turns(u64);
+pub struct Turns(u64);
 
 /// A number that is no [`Turns`].
 #[derive(Debug, thiserror::Error)]
 #[error("a run takes 1 to 10^18 turns, not {0}")]
-pub(crate) struct TurnsOutOfRange(pub(crate) u64);
+pub struct TurnsOutOfRange(pub(crate) u64);
 
 impl Turns {
-    pub(crate) const MAX: Self = Self(10u64.pow(18));
+    /// The longest run.
+    pub const MAX: Self = Self(10u64.pow(18));
 
-    pub(crate) fn new(turns: u64) -> Result<Self, TurnsOutOfRange> {
+    /// Checks a number of turns.
+    pub fn new(turns: u64) -> Result<Self, TurnsOutOfRange> {
         if (1..=Self::MAX.0).contains(&turns) {
             Ok(Self(turns))
         } else {
@@ -29,17 +33,18 @@ impl Turns {
         }
     }
 
-    pub(crate) const fn get(self) -> u64 {
+    /// The turns as a number.
+    pub const fn get(self) -> u64 {
         self.0
     }
 
     /// The numbers of all the chunks of a run this long.
-    pub(crate) fn chunks(self) -> Range<u64> {
+    pub fn chunks(self) -> Range<u64> {
         0..self.0.div_ceil(CHUNK_TURNS)
     }
 
     /// How many of the run's turns lie in `chunks`.
-    pub(crate) fn within(self, chunks: &Range<u64>) -> u64 {
+    pub fn within(self, chunks: &Range<u64>) -> u64 {
         let before = |chunk: u64| chunk.saturating_mul(CHUNK_TURNS).min(self.0);
         before(chunks.end) - before(chunks.start)
     }
@@ -47,7 +52,7 @@ impl Turns {
 
 /// A piece of a run that can be played without any other.
 #[derive(Clone, Debug)]
-pub(crate) struct Chunk {
+pub struct Chunk {
     pub(crate) rng: Pcg32,
     pub(crate) turns: u32,
 }
@@ -61,7 +66,7 @@ impl Chunk {
 
 /// All the randomness of one run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stream {
+pub struct Stream {
     pub(crate) seed: u64,
     pub(crate) turns: Turns,
 }

@@ -1,6 +1,6 @@
-//! The seam between the driver and whatever plays chunks.
+//! What the engine needs from anything that plays chunks.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use super::{Chunk, Tally};
 
@@ -11,27 +11,54 @@ pub(crate) trait Worker: Send + Sync {
     fn width(&self) -> usize;
 
     /// Plays 1 to [`width`](Self::width) chunks to their end.
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault>;
+    fn play(&self, chunks: &[Chunk], check_in: CheckIn<'_>) -> Played;
 
     /// For a device: the time after which others take over its chunks.
-    fn patience(&self) -> Duration {
-        Duration::from_secs(2)
+    #[cfg(feature = "gpu")]
+    fn patience(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(2)
     }
 }
 
+/// A worker that has a fixed `width` and is nothing more than its `play`.
+pub(crate) fn worker<'a>(
+    width: usize,
+    play: impl Fn(&[Chunk], CheckIn<'_>) -> Played + Send + Sync + 'a,
+) -> Arc<dyn Worker + 'a> {
+    struct Simple<F>(usize, F);
+    impl<F: Fn(&[Chunk], CheckIn<'_>) -> Played + Send + Sync> Worker
+        for Simple<F>
+    {
+        fn width(&self) -> usize {
+            self.0
+        }
+
+        fn play(&self, chunks: &[Chunk], check_in: CheckIn<'_>) -> Played {
+            self.1(chunks, check_in)
+        }
+    }
+    Arc::new(Simple(width, play))
+}
+
+pub(crate) type Played = Result<Tally, Fault>;
+
 /// Work that can last calls this every few milliseconds. That keeps progress
 /// and saves going, and fails once the run no longer waits for the work.
-pub(crate) type Pulse<'a> = &'a mut dyn FnMut() -> Result<(), Fault>;
+pub(crate) type CheckIn<'a> = &'a mut dyn FnMut() -> Result<(), Fault>;
 
 /// Why chunks were not played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
     OutcomeOutOfRange(u32),
     DieWithoutSides,
-    /// A device failed or gave wrong counts, for this reason.
+    /// The system would not start the threads, for this reason.
+    Threads(String),
+    /// A device failed, or all of them did, for this reason.
+    #[cfg(feature = "gpu")]
     Device(String),
-    /// With the warning about the last device to be dropped.
-    NoWorkerLeft(String),
+    /// A device miscounted, so nothing that it has played can be trusted.
+    #[cfg(feature = "gpu")]
+    WrongCounts(String),
     /// The run has stopped, and does not wait for this work.
     GivenUp,
 }

@@ -9,7 +9,7 @@ use std::io;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-pub(crate) use self::system::Orphanage;
+pub(crate) use self::system::OrphanCollector;
 
 const MARK: &str = "PIGSIM_RUN";
 
@@ -130,12 +130,12 @@ mod system {
 
     /// While it is open, orphans become this process's children. Closing it
     /// ends those that no family has claimed.
-    pub(crate) struct Orphanage {
+    pub(crate) struct OrphanCollector {
         /// A shell can leave its own children to the program that it becomes.
         spared: Vec<Pid>,
     }
 
-    impl Orphanage {
+    impl OrphanCollector {
         pub(crate) fn open() -> Self {
             #[cfg(target_os = "linux")]
             let _ = nix::sys::prctl::set_child_subreaper(true);
@@ -143,7 +143,7 @@ mod system {
         }
     }
 
-    impl Drop for Orphanage {
+    impl Drop for OrphanCollector {
         fn drop(&mut self) {
             in_rounds(|| {
                 let mut strays = children();
@@ -169,9 +169,9 @@ mod system {
         let _ = family.number;
     }
 
-    pub(crate) struct Orphanage;
+    pub(crate) struct OrphanCollector;
 
-    impl Orphanage {
+    impl OrphanCollector {
         pub(crate) fn open() -> Self {
             Self
         }

@@ -12,7 +12,7 @@ mod wrong_turn;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-pub(crate) use self::family::Orphanage;
+pub(crate) use self::family::OrphanCollector;
 pub(crate) use self::process::Runner;
 pub(crate) use self::report::{GradeFormat, GradeReport, Marked};
 pub(crate) use self::rps::MAX_SHAPES;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::error::Error;
+use crate::limits::{MAX_FACES, MAX_WORTH};
 
 /// A fair die of 2 to 64 faces, each worth 0 to 100. A face of 0 is a pig.
 ///
@@ -18,14 +19,11 @@ use crate::error::Error;
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Die {
-    faces: [u8; Self::MAX_FACES],
+    faces: [u8; MAX_FACES],
     sides: u8,
 }
 
 impl Die {
-    pub(crate) const MAX_FACES: usize = 64;
-    pub(crate) const MAX_WORTH: u32 = 100;
-
     /// A die with these faces. Their order decides which random bits roll
     /// which face, so it changes the counts, though not the probabilities.
     ///
@@ -34,7 +32,7 @@ impl Die {
     /// Unless there are 2 to 64 faces, each from 0 to 100.
     pub fn new(faces: &[u32]) -> Result<Self, Error> {
         Self::check_sides(faces.len())?;
-        match faces.iter().find(|&&face| face > Self::MAX_WORTH) {
+        match faces.iter().find(|&&face| face > MAX_WORTH) {
             Some(&face) => Err(Error::FaceOutOfRange(face)),
             None => Ok(Self::of(faces.iter().copied())),
         }
@@ -106,7 +104,7 @@ impl Die {
 
     fn check_sides(sides: usize) -> Result<(), Error> {
         match sides {
-            2..=Self::MAX_FACES => Ok(()),
+            2..=MAX_FACES => Ok(()),
             _ => Err(Error::SidesOutOfRange(sides)),
         }
     }
@@ -120,7 +118,7 @@ impl Die {
     }
 
     fn of(faces: impl Iterator<Item = u32>) -> Self {
-        let mut die = Self { faces: [0; Self::MAX_FACES], sides: 0 };
+        let mut die = Self { faces: [0; MAX_FACES], sides: 0 };
         for (slot, face) in die.faces.iter_mut().zip(faces) {
             (*slot, die.sides) = (face as u8, die.sides + 1);
         }

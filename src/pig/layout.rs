@@ -4,8 +4,22 @@
 //! counter of a few bits. A counter with a limit starts that far below a power
 //! of two, so its carry means "hold". When a turn ends, the low bits of one
 //! counter are its *value*, which stands for its outcome.
+//!
+//! The invariant is that a counter holds its start plus the true number, modulo
+//! a power of two. The outcomes that can occur lie within 2^`value_bits` of
+//! each other, so no two of them have the same value.
+//!
+//! With a d8 and hold 35, the total has 6 bits and starts at 64 − 35 = 29. The
+//! scores are 35 to 42, so three bits tell them apart:
+//!
+//! ```text
+//! true total      0   34   35   36   42
+//! counter        29   63   64   65   71
+//! carry           0    0    1    1    1    held
+//! low three bits          000  001  111    its value
+//! ```
 
-use super::{Die, Outcome, Rules};
+use super::{Outcome, Rules};
 use crate::engine::Tally;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +53,7 @@ pub(super) type TruthTable = u64;
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
+    #[cfg(feature = "gpu")]
     pub(super) is_d6: bool,
     /// The random words in a step.
     pub(super) words: u32,
@@ -100,7 +115,8 @@ impl Layout {
         let to_hold = hold.map(|hold| hold.div_ceil(die.highest().max(1)));
         let to_hold = to_hold.into_iter().chain(limit).min().unwrap_or(1);
         Self {
-            is_d6: die == Die::default(),
+            #[cfg(feature = "gpu")]
+            is_d6: die == super::Die::default(),
             words,
             rolled: table(&|_| true),
             pig: table(&|worth| worth == 0),

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use crate::error::Error;
+use crate::limits::{MAX_HOLD, MAX_ROLLS};
 
 /// The total at which a player stops rolling: 1 to 1000. The default is 20.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hold(u32);
 
 impl Hold {
-    pub(crate) const MAX: Self = Self(1000);
+    pub(crate) const MAX: Self = Self(MAX_HOLD);
 
     /// Checks a hold value.
     ///
@@ -53,7 +54,7 @@ impl fmt::Display for Hold {
 pub struct Rolls(u32);
 
 impl Rolls {
-    pub(crate) const MAX: Self = Self(100);
+    pub(crate) const MAX: Self = Self(MAX_ROLLS);
 
     /// Checks a number of rolls.
     ///

@@ -5,7 +5,6 @@ mod exact;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 mod graded;
-pub(crate) mod hardware;
 pub(crate) mod kernel;
 mod layout;
 mod limits;
@@ -17,9 +16,12 @@ mod tests;
 pub use die::Die;
 pub use exact::{Exact, Fraction};
 pub use graded::GradedTable;
+#[cfg(feature = "classroom")]
 pub(crate) use graded::HEADER;
-pub use kernel::Kernel;
 pub use limits::{Hold, Rolls};
 pub use reference::{Reference, play_turn};
+#[cfg(feature = "classroom")]
 pub(crate) use reference::{die, play_turns};
 pub use rules::{Outcome, Rules};
+
+pub(crate) use crate::kernel_name::Kernel;

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use crate::crand::{CRand, Libc};
-use crate::engine::{DEFAULT_SEED, Pace, Progress, Tally, Turns, keep_going};
+use crate::engine::{DEFAULT_SEED, Pace, Progress, Tally, Turns};
 use crate::error::Error;
 use crate::pig::Hold;
 
@@ -83,7 +83,7 @@ impl Reference {
     ///
     /// If the number of turns is out of range.
     pub fn run(&self) -> Result<Tally, Error> {
-        self.run_with(keep_going)
+        self.play(|_| ControlFlow::Continue(()))
     }
 
     /// Like [`run`](Self::run), but tells `watch` of the [`Progress`], and
@@ -93,23 +93,35 @@ impl Reference {
         &self,
         mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
+        let (mut pace, target) = (Pace::new(), self.turns);
+        let mut show =
+            |tally: &Tally| watch(Progress { tally, target, warnings: &[] });
+        let tally = self.play(|tally| match pace.is_due(true) {
+            true => show(tally),
+            false => ControlFlow::Continue(()),
+        })?;
+        let _ = show(&tally);
+        Ok(tally)
+    }
+
+    /// Reads no clock, so that it runs in a browser too.
+    #[doc(hidden)]
+    pub fn play(
+        &self,
+        mut watch: impl FnMut(&Tally) -> ControlFlow<()>,
+    ) -> Result<Tally, Error> {
         const TURNS_BETWEEN_LOOKS: u64 = 1 << 20;
 
         let target = Turns::new(self.turns)?.get();
         let mut rand = CRand::new(self.libc, self.seed);
         let mut tally = Tally::default();
-        let mut pace = Pace::default();
         while tally.total() < target {
             let turns = TURNS_BETWEEN_LOOKS.min(target - tally.total());
             tally.absorb(&play_turns(turns, self.hold, &mut rand, die));
-            if pace.is_due()
-                && watch(Progress { tally: &tally, target, warnings: &[] })
-                    .is_break()
-            {
+            if watch(&tally).is_break() {
                 break;
             }
         }
-        let _ = watch(Progress { tally: &tally, target, warnings: &[] });
         Ok(tally)
     }
 }

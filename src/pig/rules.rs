@@ -18,9 +18,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub(crate) const ALL: [Self; 2] = [Self::Score, Self::Rolls];
+    #[doc(hidden)]
+    pub const ALL: [Self; 2] = [Self::Score, Self::Rolls];
 
-    pub(crate) fn name(self) -> &'static str {
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
         match self {
             Self::Score => "score",
             Self::Rolls => "rolls",
@@ -32,7 +34,9 @@ impl Outcome {
 ///
 /// A turn ends with a pig, or holds once it reaches its hold value or its
 /// number of rolls, whichever comes first. With a number of rolls alone there
-/// is no hold value, and with neither the hold value is 20.
+/// is no hold value, and with neither the hold value is 20. So
+/// `Rules::default()` equals `Rules::default().hold(twenty)`, but adding
+/// [`rolls`](Self::rolls) drops the first one's hold value and keeps the second's.
 ///
 /// ```
 /// use pigsim::{Batch, Die, Exact, Rolls, Rules};
@@ -64,7 +68,17 @@ impl Rules {
         Self { hold: Some(hold), ..self }
     }
 
-    /// Holds after this many rolls.
+    /// Holds after this many rolls. That replaces the default hold value, but
+    /// not one that [`hold`](Self::hold) has set.
+    ///
+    /// ```
+    /// # use pigsim::{Hold, Rolls, Rules};
+    /// let (five, twenty) = (Rolls::new(5)?, Hold::new(20)?);
+    /// assert_eq!(Rules::default().rolls(five).to_string(), "5 rolls");
+    /// let both = Rules::default().hold(twenty).rolls(five);
+    /// assert_eq!(both.to_string(), "hold at 20 or 5 rolls");
+    /// # Ok::<(), pigsim::Error>(())
+    /// ```
     pub fn rolls(self, rolls: Rolls) -> Self {
         Self { rolls: Some(rolls), ..self }
     }
@@ -75,11 +89,8 @@ impl Rules {
     }
 
     /// Sets both limits at once.
-    pub(crate) fn limits(
-        self,
-        hold: Option<Hold>,
-        rolls: Option<Rolls>,
-    ) -> Self {
+    #[doc(hidden)]
+    pub fn limits(self, hold: Option<Hold>, rolls: Option<Rolls>) -> Self {
         Self { hold, rolls, ..self }
     }
 

@@ -10,25 +10,25 @@ use super::layout::{Column, write_grid, write_wrapped};
 use crate::classroom::finding::Finding;
 use crate::show::{plural, visible};
 
-pub(crate) struct CheckReport {
+pub struct CheckReport {
     /// Each file's name, with its finding or why it could not be checked.
-    pub(crate) files: Vec<(String, Result<Finding, String>)>,
+    pub files: Vec<(String, Result<Finding, String>)>,
 }
 
 impl CheckReport {
-    pub(crate) fn findings(&self) -> impl Iterator<Item = (&str, &Finding)> {
+    pub fn findings(&self) -> impl Iterator<Item = (&str, &Finding)> {
         self.files
             .iter()
             .filter_map(|(name, result)| Some((&**name, result.as_ref().ok()?)))
     }
 
-    pub(crate) fn errors(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn errors(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().filter_map(|(name, result)| {
             Some((&**name, &**result.as_ref().err()?))
         })
     }
 
-    pub(crate) fn write(
+    pub fn write(
         &self,
         out: &mut impl Write,
         format: ListFormat,

@@ -14,20 +14,20 @@ use crate::stats::{Chance, Confidence, Estimate, decimals_for};
 /// The runs whose estimates are kept, for the plot.
 const SHOWN_RUNS: usize = 5;
 
-pub(crate) struct ConvergeReport {
-    pub(crate) rules: Rules,
-    pub(crate) score: u32,
-    pub(crate) chance: Chance,
-    pub(crate) seed: u64,
-    pub(crate) runs: u64,
+pub struct ConvergeReport {
+    pub rules: Rules,
+    pub score: u32,
+    pub chance: Chance,
+    pub seed: u64,
+    pub runs: u64,
     /// Those of the last step, unless it was stopped.
-    pub(crate) turns: Turns,
-    pub(crate) level: Confidence,
-    pub(crate) steps: Vec<Step>,
+    pub turns: Turns,
+    pub level: Confidence,
+    pub steps: Vec<Step>,
 }
 
 /// All the runs of one length.
-pub(crate) struct Step {
+pub struct Step {
     pub(super) turns: u64,
     pub(super) rms_error: f64,
     pub(super) expected_error: f64,
@@ -36,7 +36,7 @@ pub(crate) struct Step {
 }
 
 impl ConvergeReport {
-    pub(crate) fn add_step(&mut self, turns: Turns, estimates: &[Estimate]) {
+    pub fn add_step(&mut self, turns: Turns, estimates: &[Estimate]) {
         let (Chance { of, against }, runs) =
             (self.chance, estimates.len() as f64);
         let values = || estimates.iter().map(|estimate| estimate.value);
@@ -76,7 +76,7 @@ impl ConvergeReport {
         })
     }
 
-    pub(crate) fn write(
+    pub fn write(
         &self,
         out: &mut impl Write,
         format: ListFormat,

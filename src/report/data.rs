@@ -9,7 +9,7 @@ use crate::show::visible;
 
 /// Named values in order: an object of the JSON, or a row of the CSV.
 #[derive(Clone, Default)]
-pub(crate) struct Record(Vec<(&'static str, Field)>);
+pub struct Record(Vec<(&'static str, Field)>);
 
 #[derive(Clone, Serialize)]
 #[serde(untagged)]
@@ -20,21 +20,17 @@ enum Field {
 }
 
 impl Record {
-    pub(crate) fn new() -> Self {
+    pub fn new() -> Self {
         Self::default()
     }
 
     /// `None` and NaN become null.
-    pub(crate) fn with(
-        self,
-        key: &'static str,
-        value: impl Into<Value>,
-    ) -> Self {
+    pub fn with(self, key: &'static str, value: impl Into<Value>) -> Self {
         self.push(key, Field::Value(value.into()))
     }
 
     /// Leaves the key out if there is no value.
-    pub(crate) fn with_some(
+    pub fn with_some(
         self,
         key: &'static str,
         value: Option<impl Into<Value>>,
@@ -42,11 +38,11 @@ impl Record {
         value.into_iter().fold(self, |record, value| record.with(key, value))
     }
 
-    pub(crate) fn with_record(self, key: &'static str, record: Self) -> Self {
+    pub fn with_record(self, key: &'static str, record: Self) -> Self {
         self.push(key, Field::Record(record))
     }
 
-    pub(crate) fn with_list(
+    pub fn with_list(
         self,
         key: &'static str,
         records: impl IntoIterator<Item = Self>,
@@ -55,7 +51,7 @@ impl Record {
     }
 
     /// Adds those of `other`'s keys that this record does not have yet.
-    pub(crate) fn and(mut self, other: &Self) -> Self {
+    pub fn and(mut self, other: &Self) -> Self {
         for (key, field) in &other.0 {
             if self.0.iter().all(|(own, _)| own != key) {
                 self.0.push((key, field.clone()));
@@ -80,7 +76,7 @@ impl Serialize for Record {
 }
 
 /// Writes the keys of `header`, then `rows`, which have the same.
-pub(crate) fn write_csv_under(
+pub fn write_csv_under(
     out: &mut impl Write,
     header: &Record,
     rows: impl IntoIterator<Item = Record>,
@@ -95,7 +91,7 @@ pub(crate) fn write_csv_under(
     out.write_all(&writer.into_inner().map_err(|error| error.into_error())?)
 }
 
-pub(crate) fn write_csv(
+pub fn write_csv(
     out: &mut impl Write,
     rows: impl IntoIterator<Item = Record>,
 ) -> io::Result<()> {
@@ -126,10 +122,7 @@ fn cell(field: Field) -> Value {
     }
 }
 
-pub(crate) fn write_json(
-    out: &mut impl Write,
-    record: &Record,
-) -> io::Result<()> {
+pub fn write_json(out: &mut impl Write, record: &Record) -> io::Result<()> {
     // JSON lets DEL and the C1 controls stand raw, so escape all but ASCII.
     for unit in serde_json::to_string_pretty(record)?.encode_utf16() {
         match u8::try_from(unit) {

@@ -12,7 +12,7 @@ use crate::run::Experiment;
 /// More fractions than these are not spelled out below a table.
 const FEW_ROWS: usize = 7;
 
-pub(crate) struct ExactReport {
+pub struct ExactReport {
     pub(super) experiment: Experiment,
     pub(super) rows: Vec<(u32, Fraction)>,
     mean: Fraction,
@@ -33,14 +33,14 @@ fn both(fraction: &Fraction) -> Record {
 }
 
 impl ExactReport {
-    pub(crate) fn new(rules: Rules) -> Self {
+    pub fn new(rules: Rules) -> Self {
         let exact = Exact::of_checked(rules);
         let row = |outcome| (outcome, exact.probability(outcome));
         let rows = rules.rows().into_iter().map(row).collect();
         Self { experiment: Experiment::Pig(rules), rows, mean: exact.mean() }
     }
 
-    pub(crate) fn write(
+    pub fn write(
         &self,
         out: &mut impl Write,
         format: Format,

@@ -10,7 +10,7 @@ use crate::classroom::finding::{Cause, Finding, Verdict};
 use crate::show::plural;
 
 impl Finding {
-    pub(crate) fn record(&self) -> Record {
+    pub fn record(&self) -> Record {
         let cause = |cause: &Cause| {
             Record::new()
                 .with("kind", cause.kind.name())
@@ -21,7 +21,7 @@ impl Finding {
             .with("notes", self.notes.clone())
     }
 
-    pub(crate) fn columns(&self) -> Record {
+    pub fn columns(&self) -> Record {
         let messages: Vec<_> =
             self.causes.iter().map(|cause| &*cause.message).collect();
         Record::new()
@@ -33,15 +33,12 @@ impl Finding {
             .with("notes", self.notes.join(" | "))
     }
 
-    pub(crate) fn causes_in_brief(&self) -> String {
+    pub fn causes_in_brief(&self) -> String {
         distinct(self.causes.iter().map(Cause::brief)).join(", ")
     }
 
     /// The causes and the notes, after a blank line.
-    pub(crate) fn write_feedback(
-        &self,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
+    pub fn write_feedback(&self, out: &mut impl Write) -> io::Result<()> {
         let causes =
             self.causes.iter().map(|cause| (cause.kind.name(), &cause.message));
         let notes = self.notes.iter().map(|note| ("note", note));
@@ -55,10 +52,7 @@ impl Finding {
     }
 }
 
-pub(crate) fn write_diff(
-    out: &mut impl Write,
-    diff: &[String],
-) -> io::Result<()> {
+pub fn write_diff(out: &mut impl Write, diff: &[String]) -> io::Result<()> {
     if !diff.is_empty() {
         writeln!(out, "\nLines that differ (- expected, + found, · a space):")?;
     }
@@ -66,7 +60,7 @@ pub(crate) fn write_diff(
 }
 
 /// `3 files: 2 identical, 1 wrong.`
-pub(crate) fn write_totals(
+pub fn write_totals(
     out: &mut impl Write,
     noun: &str,
     verdicts: impl Iterator<Item = Verdict>,

@@ -6,17 +6,17 @@ use textwrap::core::display_width;
 
 use crate::stats::{Confidence, Estimate, decimals_for};
 
-pub(crate) const PAGE_WIDTH: usize = 80;
+pub const PAGE_WIDTH: usize = 80;
 const GAP: &str = "  ";
 
-pub(crate) struct Column {
+pub struct Column {
     /// The heading, then the rows.
     cells: Vec<String>,
     flush_left: bool,
 }
 
 impl Column {
-    pub(crate) fn right(
+    pub fn right(
         heading: &str,
         rows: impl IntoIterator<Item = impl ToString>,
     ) -> Self {
@@ -25,7 +25,7 @@ impl Column {
         Self { cells, flush_left: false }
     }
 
-    pub(crate) fn left(
+    pub fn left(
         heading: &str,
         rows: impl IntoIterator<Item = impl ToString>,
     ) -> Self {
@@ -37,15 +37,12 @@ impl Column {
     }
 }
 
-pub(crate) fn fits_page(columns: &[&Column]) -> bool {
+pub fn fits_page(columns: &[&Column]) -> bool {
     let width: usize = columns.iter().map(|c| c.width() + GAP.len()).sum();
     width <= PAGE_WIDTH + GAP.len()
 }
 
-pub(crate) fn write_grid(
-    out: &mut impl Write,
-    columns: &[&Column],
-) -> io::Result<()> {
+pub fn write_grid(out: &mut impl Write, columns: &[&Column]) -> io::Result<()> {
     let mut lines = vec![String::new(); columns[0].cells.len()];
     for column in columns {
         let width = column.width();
@@ -63,7 +60,7 @@ pub(crate) fn write_grid(
 }
 
 /// Writes a paragraph within the page. Lines after the first get `indent`.
-pub(crate) fn write_wrapped(
+pub fn write_wrapped(
     out: &mut impl Write,
     text: &str,
     indent: &str,
@@ -75,7 +72,7 @@ pub(crate) fn write_wrapped(
 }
 
 /// `value` to `places` decimals, or in scientific form if that would show 0.
-pub(crate) fn decimal(value: f64, places: usize) -> String {
+pub fn decimal(value: f64, places: usize) -> String {
     if value != 0.0 && value.abs() < 0.5 / 10f64.powi(places as i32) {
         format!("{value:.1e}")
     } else {
@@ -84,7 +81,7 @@ pub(crate) fn decimal(value: f64, places: usize) -> String {
 }
 
 /// The decimals that the widest of these estimates' intervals supports.
-pub(crate) fn decimals(estimates: impl IntoIterator<Item = Estimate>) -> usize {
+pub fn decimals(estimates: impl IntoIterator<Item = Estimate>) -> usize {
     /// With more, an estimate and its interval would not fit the page.
     const MOST: usize = 12;
     let half_widths = estimates.into_iter().filter_map(|e| e.half_width());
@@ -92,7 +89,7 @@ pub(crate) fn decimals(estimates: impl IntoIterator<Item = Estimate>) -> usize {
 }
 
 /// `95%`, with the level's own digits: none added, and none rounded away.
-pub(crate) fn percent(level: Confidence) -> String {
+pub fn percent(level: Confidence) -> String {
     if level.get() < 1e-6 {
         return format!("{:.1e}%", level.get() * 100.0);
     }
@@ -103,7 +100,7 @@ pub(crate) fn percent(level: Confidence) -> String {
 }
 
 /// `12.3 billion`: a large number to three digits.
-pub(crate) fn in_words(number: f64) -> String {
+pub fn in_words(number: f64) -> String {
     let names =
         ["", " thousand", " million", " billion", " trillion", " quadrillion"];
     let group = ((number * 1.0005).log10() as usize / 3).min(names.len() - 1);
@@ -117,7 +114,7 @@ pub(crate) fn in_words(number: f64) -> String {
 }
 
 /// Bars in eighths of a character. The largest value fills ten characters.
-pub(crate) fn bars(values: &[f64]) -> Column {
+pub fn bars(values: &[f64]) -> Column {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let bar = |&value: &f64| {

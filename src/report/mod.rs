@@ -4,11 +4,12 @@
 mod bench;
 mod check;
 mod converge;
-pub(crate) mod data;
+pub mod data;
+#[cfg(feature = "gpu")]
 mod devices;
 mod exact;
-pub(crate) mod finding;
-pub(crate) mod layout;
+pub mod finding;
+pub mod layout;
 mod plot;
 mod subject;
 mod summary;
@@ -16,20 +17,22 @@ mod summary_table;
 mod sweep;
 mod sweep_table;
 
-pub(crate) use bench::{Baseline, BenchReport, Machine, Rates, Speed};
-pub(crate) use check::CheckReport;
-pub(crate) use converge::ConvergeReport;
-pub(crate) use devices::write_devices;
-pub(crate) use exact::ExactReport;
-pub(crate) use layout::in_words;
-pub(crate) use summary::Summary;
-pub(crate) use sweep::{Over, Point, Simulation, SweepReport};
+pub use bench::{Baseline, BenchReport, Machine, Rates, Speed};
+pub use check::CheckReport;
+pub use converge::ConvergeReport;
+#[cfg(feature = "gpu")]
+pub use devices::write_devices;
+pub use exact::ExactReport;
+pub use layout::in_words;
+pub use summary::Summary;
+pub use sweep::{Over, Point, Simulation, SweepReport};
 
 use crate::run::Experiment;
 
 /// The formats of a distribution of outcomes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Format {
     Table,
     Graded,
     Csv,
@@ -38,7 +41,7 @@ pub(crate) enum Format {
 
 impl Format {
     /// Fails if `experiment` cannot be shown this way.
-    pub(crate) fn check(self, experiment: &Experiment) -> anyhow::Result<()> {
+    pub fn check(self, experiment: &Experiment) -> anyhow::Result<()> {
         let is_plain =
             experiment.rules().is_some_and(|r| r.as_plain().is_some());
         anyhow::ensure!(
@@ -51,8 +54,9 @@ impl Format {
 }
 
 /// The formats of any other list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum ListFormat {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum ListFormat {
     Table,
     Csv,
     Json,

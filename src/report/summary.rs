@@ -8,11 +8,12 @@ use crate::crand::Libc;
 use crate::engine::STREAM_VERSION;
 use crate::pig::GradedTable;
 use crate::run::Run;
+use crate::show::range_list;
 use crate::stats::{Confidence, Estimate, Fit};
 
 const ESTIMATE: [&str; 3] = ["estimate", "low", "high"];
 
-pub(crate) struct Summary {
+pub struct Summary {
     pub(super) run: Run,
     /// Whose `rand()` rolled the dice, if they are not the batch stream's.
     pub(super) libc: Option<Libc>,
@@ -35,7 +36,7 @@ pub(super) struct Row {
 }
 
 impl Summary {
-    pub(crate) fn new(run: Run, level: Confidence) -> Self {
+    pub fn new(run: Run, level: Confidence) -> Self {
         let (exact, tally) = (run.experiment.exact(), &run.tally);
         let turns = tally.total();
         let row = |outcome| {
@@ -63,12 +64,12 @@ impl Summary {
     }
 
     /// Marks it as a run of the assignment on this library's `rand()`.
-    pub(crate) fn on_libc(self, libc: Libc) -> Self {
+    pub fn on_libc(self, libc: Libc) -> Self {
         Self { libc: Some(libc), ..self }
     }
 
     /// Marks a run without a target as cut short of its time budget.
-    pub(crate) fn interrupted(self) -> Self {
+    pub fn interrupted(self) -> Self {
         Self { complete: self.complete && self.run.turns.is_some(), ..self }
     }
 
@@ -78,12 +79,10 @@ impl Summary {
 
     /// The chunks, where the number of turns alone does not say which they are.
     pub(super) fn chunks(&self) -> Option<String> {
-        let run = &self.run;
-        (run.shard().is_some() || !run.done.is_prefix())
-            .then(|| run.done.to_string())
+        (!self.run.is_prefix()).then(|| range_list(&self.run.done))
     }
 
-    pub(crate) fn write(
+    pub fn write(
         &self,
         out: &mut impl Write,
         format: Format,

@@ -10,14 +10,15 @@ use crate::run::Experiment;
 use crate::stats::{Confidence, Estimate};
 
 /// The limit that a sweep varies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Over {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Over {
     Hold,
     Rolls,
 }
 
 impl Over {
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Hold => "hold",
             Self::Rolls => "rolls",
@@ -33,35 +34,31 @@ impl Over {
 }
 
 /// What is known of one set of rules without playing.
-pub(crate) struct Point {
-    rules: Rules,
+pub struct Point {
+    pub rules: Rules,
+    pub dice_per_turn: f64,
     /// A fraction, so that a tie is a true one.
     mean_score: Fraction,
-    mean_outcome: f64,
     pig: f64,
 }
 
 impl Point {
-    pub(crate) fn new(rules: Rules) -> Self {
+    pub fn new(rules: Rules) -> Self {
         let exact = Exact::of_checked(rules.outcome(Outcome::Score));
-        let mean_score = exact.mean();
-        let mean_outcome = match rules.outcome {
-            Outcome::Score => mean_score.to_f64(),
-            Outcome::Rolls => exact.dice_per_turn(),
-        };
-        Self { rules, mean_score, mean_outcome, pig: exact.chance(0).of }
+        let (mean_score, dice_per_turn) = (exact.mean(), exact.dice_per_turn());
+        Self { rules, dice_per_turn, mean_score, pig: exact.chance(0).of }
     }
 }
 
 /// The simulations of a sweep: a tally for each point that was begun.
-pub(crate) struct Simulation {
-    pub(crate) seed: u64,
-    pub(crate) turns: Turns,
-    pub(crate) level: Confidence,
-    pub(crate) tallies: Vec<Tally>,
+pub struct Simulation {
+    pub seed: u64,
+    pub turns: Turns,
+    pub level: Confidence,
+    pub tallies: Vec<Tally>,
 }
 
-pub(crate) struct SweepReport {
+pub struct SweepReport {
     pub(super) over: Over,
     /// Those of the first row.
     pub(super) rules: Rules,
@@ -89,7 +86,7 @@ pub(super) struct Quantity {
 impl SweepReport {
     /// There is at least one point, and `asked` for a sweep that was not
     /// stopped.
-    pub(crate) fn new(
+    pub fn new(
         over: Over,
         points: &[Point],
         asked: usize,
@@ -107,7 +104,10 @@ impl SweepReport {
             Row {
                 limit: over.value(&point.rules),
                 mean: Quantity {
-                    exact: point.mean_outcome,
+                    exact: match point.rules.outcome {
+                        Outcome::Score => point.mean_score.to_f64(),
+                        Outcome::Rolls => point.dice_per_turn,
+                    },
                     estimate: played.map(|(tally, level)| tally.mean_at(level)),
                 },
                 pig: Quantity {
@@ -131,7 +131,7 @@ impl SweepReport {
         self.rows.iter().filter(|row| row.best).map(|row| row.limit).collect()
     }
 
-    pub(crate) fn write(
+    pub fn write(
         &self,
         out: &mut impl Write,
         format: ListFormat,

@@ -10,35 +10,35 @@ use crate::show::visible;
 /// An experiment's identity. With the seed and the length it fixes the counts,
 /// so only runs of equal experiments can be joined.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Experiment {
+pub enum Experiment {
     Pig(Rules),
     /// A user's own trial, known only by the name that they gave it.
     Trial(String),
 }
 
 impl Experiment {
-    pub(crate) const MAX_NAME: usize = 100;
+    pub const MAX_NAME: usize = 100;
 
-    pub(crate) fn trial(name: &str) -> Result<Self, Error> {
+    pub fn trial(name: &str) -> Result<Self, Error> {
         match name.chars().count() {
             1..=Self::MAX_NAME => Ok(Self::Trial(name.into())),
             length => Err(Error::NameOutOfRange(length)),
         }
     }
 
-    pub(crate) fn rules(&self) -> Option<Rules> {
+    pub fn rules(&self) -> Option<Rules> {
         match self {
             Self::Pig(rules) => Some(*rules),
             Self::Trial(_) => None,
         }
     }
 
-    pub(crate) fn exact(&self) -> Option<Exact> {
+    pub fn exact(&self) -> Option<Exact> {
         self.rules().map(Exact::of_checked)
     }
 
     /// The outcomes that a report of `tally` lists.
-    pub(crate) fn rows(&self, tally: &Tally) -> Vec<u32> {
+    pub fn rows(&self, tally: &Tally) -> Vec<u32> {
         match self {
             Self::Pig(rules) => rules.rows(),
             Self::Trial(_) => {
@@ -48,7 +48,7 @@ impl Experiment {
     }
 
     /// What one repetition is called.
-    pub(crate) fn noun(&self) -> &'static str {
+    pub fn noun(&self) -> &'static str {
         match self {
             Self::Pig(_) => "turn",
             Self::Trial(_) => "trial",

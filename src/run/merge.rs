@@ -1,13 +1,16 @@
 //! Sums the parts of one run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
+use rangemap::RangeMap;
+
+use super::chunks::covers;
 use super::{ChunkSet, Run, Shard, Split};
-use crate::show::plural;
+use crate::show::{plural, range_list};
 
 /// Why two parts, which are named first, cannot be merged.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Conflict {
+pub enum Conflict {
     #[error("{0} and {1} are of different runs: {2}")]
     OtherRun(String, String, String),
     #[error("{0} and {1} overlap: both are shard {2}")]
@@ -27,22 +30,18 @@ enum Identity {
 
 /// Takes named parts in any order, and keeps only their sum.
 #[derive(Default)]
-pub(crate) struct Merger {
+pub struct Merger {
     names: Vec<String>,
     /// The sum so far, but for its chunks.
     sum: Option<Run>,
     /// Each part's index in `names`.
     seen: HashMap<Identity, usize>,
-    /// The chunks so far: start → (end, index in `names`).
-    ranges: BTreeMap<u64, (u64, usize)>,
+    /// The chunks so far: each with its part's index in `names`.
+    ranges: RangeMap<u64, usize>,
 }
 
 impl Merger {
-    pub(crate) fn add(
-        &mut self,
-        name: String,
-        part: Run,
-    ) -> Result<(), Conflict> {
+    pub fn add(&mut self, name: String, part: Run) -> Result<(), Conflict> {
         let named = |index: usize| self.names[index].clone();
         let index = self.names.len();
         if let Some(how) =
@@ -58,15 +57,13 @@ impl Merger {
                 None => Conflict::Twice(name),
             });
         }
-        for range in part.done.ranges() {
-            if let Some((&start, &(end, other))) =
-                self.ranges.range(..range.end).next_back()
-                && end > range.start
+        for range in part.done.iter() {
+            if let Some((taken, &other)) = self.ranges.overlapping(range).next()
             {
-                let chunk = start.max(range.start);
+                let chunk = taken.start.max(range.start);
                 return Err(Conflict::SameChunk(named(other), name, chunk));
             }
-            self.ranges.insert(range.start, (range.end, index));
+            self.ranges.insert(range.clone(), index);
         }
 
         self.names.push(name);
@@ -84,9 +81,8 @@ impl Merger {
     }
 
     /// The whole run, which may have gaps. `None` if there was no part.
-    pub(crate) fn finish(self) -> Option<Run> {
-        let ranges =
-            self.ranges.into_iter().map(|(start, (end, _))| start..end);
+    pub fn finish(self) -> Option<Run> {
+        let ranges = self.ranges.into_iter().map(|(range, _)| range);
         Some(Run { done: ranges.collect(), ..self.sum? })
     }
 }
@@ -118,17 +114,20 @@ impl Run {
     }
 
     /// Names what a merged run still lacks.
-    pub(crate) fn missing(&self) -> String {
+    pub fn missing(&self) -> String {
         let Split::MergedFrom(count) = self.split else {
-            return format!("missing chunks: {}", self.gaps());
+            return format!("missing chunks: {}", range_list(&self.gaps()));
         };
         let numbers: ChunkSet = Shard::all(count)
             .filter(|shard| {
-                !self.done.covers(&shard.chunks(self.stream().turns))
+                !covers(&self.done, &shard.chunks(self.stream().turns))
             })
             .map(|shard| u64::from(shard.index()))
             .map(|number| number..number + 1)
             .collect();
-        format!("missing or unfinished shards of {count}: {numbers}")
+        format!(
+            "missing or unfinished shards of {count}: {}",
+            range_list(&numbers)
+        )
     }
 }

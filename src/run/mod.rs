@@ -4,15 +4,19 @@
 mod chunks;
 mod experiment;
 #[cfg(feature = "checkpoint")]
-pub(crate) mod file;
+pub mod file;
 mod merge;
+mod plan;
 mod resume;
 mod shard;
 mod state;
 
-pub(crate) use chunks::ChunkSet;
-pub(crate) use experiment::Experiment;
-pub(crate) use merge::Merger;
-pub(crate) use resume::Mismatch;
+pub use chunks::{ChunkSet, set_of};
+pub use experiment::Experiment;
+pub use merge::Merger;
+pub use plan::{Ending, Plan};
+pub use resume::Mismatch;
 pub use shard::Shard;
-pub(crate) use state::{Run, Split};
+pub use state::{Run, Split};
+
+pub use crate::engine::{CHUNK_TURNS, STREAM_VERSION, Turns};

@@ -1,12 +1,12 @@
-//! Takes up a stored run, which a request may repeat or lengthen.
+//! Takes up a stored run, to which a request may give another target.
 
 use super::{Experiment, Run, Shard, Split};
-use crate::engine::{CHUNK_TURNS, Crew, Turns};
+use crate::engine::{CHUNK_TURNS, Turns, Workers};
 use crate::show::{grouped, plural};
 
 /// Why a stored run is not the one that is wanted. The stored value is first.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Mismatch {
+pub enum Mismatch {
     #[error("{}", other_experiment(&.0[0], &.0[1]))]
     Experiment(Box<[Experiment; 2]>),
     #[error("it has seed {0}, not {1}")]
@@ -19,8 +19,7 @@ pub(crate) enum Mismatch {
         asked = grouped(.1.get())
     )]
     ShardOfOtherLength(String, Turns),
-    #[error("it is a run of {0}, and cannot shrink to the fewer \
-     {asked}", asked = grouped(.1.get()))]
+    #[error("it has played up to {0}, and cannot shrink to {asked}", asked = grouped(.1.get()))]
     Longer(String, Turns),
     #[error("its counts do not belong to its seed")]
     Counts,
@@ -45,7 +44,7 @@ fn other_shard(stored: Option<Shard>, wanted: Option<Shard>) -> String {
 
 impl Run {
     /// Fails unless this run can become `wanted` by playing on.
-    pub(crate) fn leads_to(&self, wanted: &Self) -> Result<(), Mismatch> {
+    pub fn leads_to(&self, wanted: &Self) -> Result<(), Mismatch> {
         if self.experiment != wanted.experiment {
             let both = [self, wanted].map(|run| run.experiment.clone());
             return Err(Mismatch::Experiment(both.into()));
@@ -54,24 +53,24 @@ impl Run {
         } else if self.shard() != wanted.shard() {
             return Err(Mismatch::Shard(self.shard(), wanted.shard()));
         }
-        let least = self.turns.map_or(self.tally.total(), Turns::get);
-        let stored = plural(least, self.experiment.noun());
+        let (stored, noun) = (self.stream().turns, self.experiment.noun());
+        let played = stored.within(&(0..self.end()));
         match wanted.turns.filter(|&turns| Some(turns) != self.turns) {
-            Some(turns) if self.shard().is_some() => {
-                Err(Mismatch::ShardOfOtherLength(stored, turns))
-            }
-            Some(turns) if turns.get() < least => {
-                Err(Mismatch::Longer(stored, turns))
+            Some(turns) if self.shard().is_some() => Err(
+                Mismatch::ShardOfOtherLength(plural(stored.get(), noun), turns),
+            ),
+            Some(turns) if turns.get() < played => {
+                Err(Mismatch::Longer(plural(played, noun), turns))
             }
             _ => Ok(()),
         }
     }
 
     /// This run with the target of `wanted`, to which it must lead.
-    pub(crate) fn resume(
+    pub fn resume(
         mut self,
         wanted: &Self,
-        crew: &Crew<'_>,
+        workers: &Workers<'_>,
     ) -> Result<Self, Mismatch> {
         self.leads_to(wanted)?;
         if wanted.turns.is_none_or(|turns| Some(turns) == self.turns) {
@@ -79,12 +78,13 @@ impl Run {
         }
         // A short chunk is no prefix of a longer one: its lanes go idle sooner.
         let whole_chunks = self.stream().turns.get() / CHUNK_TURNS;
-        if self.done.end() > whole_chunks {
-            let short =
-                crew.replay(self.stream(), whole_chunks..self.done.end());
+        if self.end() > whole_chunks {
+            let last = whole_chunks..self.end();
+            let chunks = self.stream().open(last.clone());
+            let short = workers.cpu.play(&chunks, &mut || Ok(()));
             let rest = short.ok().and_then(|short| self.tally.without(&short));
             self.tally = rest.ok_or(Mismatch::Counts)?;
-            self.done.truncate(whole_chunks);
+            self.done.remove(last);
         }
         Ok(Self { turns: wanted.turns, split: Split::Whole, ..self })
     }

@@ -1,13 +1,14 @@
 //! A run: what it is to play, and what it has played.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use super::{ChunkSet, Experiment, Shard};
-use crate::engine::{CHUNK_TURNS, Crew, Fault, Progress, Stream, Tally, Turns};
+use super::chunks::covers;
+use super::{ChunkSet, Experiment, Shard, set_of};
+use crate::engine::{CHUNK_TURNS, Stream, Tally, Turns};
 
 /// How a run was divided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Split {
+pub enum Split {
     Whole,
     Shard(Shard),
     /// A whole run, put together from some of this many shards.
@@ -15,19 +16,19 @@ pub(crate) enum Split {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
-    pub(crate) experiment: Experiment,
-    pub(crate) seed: u64,
+pub struct Run {
+    pub experiment: Experiment,
+    pub seed: u64,
     /// `None` for a run that only a time budget ends.
-    pub(crate) turns: Option<Turns>,
-    pub(crate) split: Split,
-    pub(crate) done: ChunkSet,
+    pub turns: Option<Turns>,
+    pub split: Split,
+    pub done: ChunkSet,
     /// The counts of the chunks that are done.
-    pub(crate) tally: Tally,
+    pub tally: Tally,
 }
 
 impl Run {
-    pub(crate) fn new(
+    pub fn new(
         experiment: Experiment,
         seed: u64,
         turns: Option<Turns>,
@@ -38,7 +39,7 @@ impl Run {
         Self { experiment, seed, turns, split, done, tally }
     }
 
-    pub(crate) fn shard(&self) -> Option<Shard> {
+    pub fn shard(&self) -> Option<Shard> {
         match self.split {
             Split::Shard(shard) => Some(shard),
             Split::Whole | Split::MergedFrom(_) => None,
@@ -58,66 +59,40 @@ impl Run {
     }
 
     /// The chunks that are this run's to play.
-    pub(crate) fn chunks(&self) -> Range<u64> {
+    pub fn chunks(&self) -> Range<u64> {
         let turns = self.stream().turns;
         self.shard().map_or(turns.chunks(), |shard| shard.chunks(turns))
     }
 
     /// The turns in [`chunks`](Self::chunks), if there is a target.
-    pub(crate) fn target(&self) -> Option<u64> {
+    pub fn target(&self) -> Option<u64> {
         self.turns.map(|turns| turns.within(&self.chunks()))
     }
 
     /// Whether no turn that was asked for is left to play.
-    pub(crate) fn is_complete(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.target().is_none_or(|target| self.tally.total() == target)
     }
 
-    pub(crate) fn gaps(&self) -> ChunkSet {
-        self.done.gaps(self.chunks())
+    pub fn gaps(&self) -> ChunkSet {
+        set_of(self.done.gaps(&self.chunks()))
     }
 
-    pub(crate) fn progress<'a>(
-        &'a self,
-        warnings: &'a [String],
-    ) -> Progress<'a> {
-        let target = self.stream().turns.within(&self.chunks());
-        Progress { tally: &self.tally, target, warnings }
+    /// One past the highest chunk that is done.
+    pub(super) fn end(&self) -> u64 {
+        self.done.last().map_or(0, |chunks| chunks.end)
     }
 
-    /// Plays the chunks that the run lacks, until `watch` breaks. `watch` sees
-    /// the run as it stands, and any new warnings. After a fault too, the run
-    /// has all that `watch` has seen.
-    pub(crate) fn play(
-        &mut self,
-        crew: &mut Crew<'_>,
-        mut watch: impl FnMut(&Self, &[String]) -> ControlFlow<()>,
-    ) -> Result<(), Fault> {
-        let gaps = self.gaps();
-        if gaps.ranges().is_empty() {
-            let _ = watch(self, &[]);
-        }
-        let mut goes_on = true;
-        for gap in gaps.ranges() {
-            let played = crew.drive(self.stream(), gap.clone(), |progress| {
-                let now = self.with(gap.start, progress.tally());
-                let flow = watch(&now, progress.warnings());
-                goes_on &= flow.is_continue();
-                flow
-            });
-            *self = self.with(gap.start, &played.tally);
-            played.into_result()?;
-            if !goes_on {
-                break;
-            }
-        }
-        Ok(())
+    /// Whether the number of turns alone says which chunks are done.
+    pub fn is_prefix(&self) -> bool {
+        self.shard().is_none() && covers(&self.done, &(0..self.end()))
     }
 
     /// This run with the counts of an unbroken series of chunks from `first`.
-    fn with(&self, first: u64, tally: &Tally) -> Self {
+    pub fn with(&self, first: u64, tally: &Tally) -> Self {
         let mut run = self.clone();
-        run.done.insert(first..first + tally.total().div_ceil(CHUNK_TURNS));
+        let chunks = first..first + tally.total().div_ceil(CHUNK_TURNS);
+        run.done.extend(set_of([chunks]));
         run.tally.absorb(tally);
         run
     }

@@ -6,19 +6,19 @@ use statrs::distribution::{ChiSquared, ContinuousCDF};
 const MIN_EXPECTED: f64 = 5.0;
 
 /// Counts with a p-value below this are said not to fit.
-pub(crate) const REJECT_BELOW: f64 = 0.0001;
+pub const REJECT_BELOW: f64 = 0.0001;
 
 /// A probability with its complement, since `1.0 - p` is 0 for a near
 /// certainty such as a pig at hold 1000.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Chance {
-    pub(crate) of: f64,
-    pub(crate) against: f64,
+pub struct Chance {
+    pub of: f64,
+    pub against: f64,
 }
 
 impl Chance {
     /// Sets `count` out of `total` against this probability.
-    pub(crate) fn compare(self, count: u64, total: u64) -> Cell {
+    pub fn compare(self, count: u64, total: u64) -> Cell {
         let expected = total as f64 * self.of;
         let excess = if self.of <= 0.5 {
             count as f64 - expected
@@ -29,7 +29,7 @@ impl Chance {
     }
 
     /// The excess of `cell` in standard deviations, unless it cannot vary.
-    pub(crate) fn z(self, cell: Cell) -> Option<f64> {
+    pub fn z(self, cell: Cell) -> Option<f64> {
         let variance = cell.expected * self.against;
         (variance > 0.0).then(|| cell.excess / variance.sqrt())
     }
@@ -37,9 +37,9 @@ impl Chance {
 
 /// One outcome's expected count, and the observed count less that.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cell {
-    pub(crate) expected: f64,
-    pub(crate) excess: f64,
+pub struct Cell {
+    pub expected: f64,
+    pub excess: f64,
 }
 
 /// The result of a chi-square test of goodness of fit.
@@ -55,7 +55,7 @@ pub struct Fit {
 }
 
 /// Returns `None` when there are too few counts for a test.
-pub(crate) fn chi_square(cells: impl Iterator<Item = Cell>) -> Option<Fit> {
+pub fn chi_square(cells: impl Iterator<Item = Cell>) -> Option<Fit> {
     let (mut cells, impossible): (Vec<_>, Vec<_>) =
         cells.partition(|cell| cell.expected > 0.0);
     pool_rare(&mut cells);

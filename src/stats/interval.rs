@@ -80,7 +80,7 @@ impl fmt::Display for Estimate {
 }
 
 /// The decimals that show two significant digits of `half_width`.
-pub(crate) fn decimals_for(half_width: Option<f64>) -> usize {
+pub fn decimals_for(half_width: Option<f64>) -> usize {
     let wanted = half_width.map_or(0.0, |width| 1.0 - width.log10().floor());
     wanted.clamp(2.0, f64::DIGITS.into()) as usize
 }
@@ -115,7 +115,7 @@ fn wilson(count: u64, total: u64, z: f64) -> (f64, f64) {
 
 /// The turns that keep every proportion's interval within `half_width`:
 /// z²/(4E²), rounded up to three significant digits. Saturates.
-pub(crate) fn turns_for_precision(half_width: f64, level: Confidence) -> u64 {
+pub fn turns_for_precision(half_width: f64, level: Confidence) -> u64 {
     let turns = ((level.z() / (2.0 * half_width)).powi(2).ceil() as u64).max(1);
     let step = 10u64.pow(turns.ilog10().saturating_sub(2));
     turns.div_ceil(step).saturating_mul(step)

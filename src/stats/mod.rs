@@ -5,7 +5,5 @@ mod fit;
 mod interval;
 mod tally;
 
-pub use fit::Fit;
-pub(crate) use fit::{Cell, Chance, REJECT_BELOW, chi_square};
-pub use interval::{Confidence, Estimate};
-pub(crate) use interval::{decimals_for, turns_for_precision};
+pub use fit::{Cell, Chance, Fit, REJECT_BELOW, chi_square};
+pub use interval::{Confidence, Estimate, decimals_for, turns_for_precision};

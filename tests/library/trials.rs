@@ -92,6 +92,21 @@ fn a_stop_does_not_wait_for_unrelated_work_in_the_pool() {
 }
 
 #[test]
+fn runs_outside_a_pool_use_the_same_threads_again() {
+    let threads = std::sync::Mutex::new(std::collections::HashSet::new());
+    for _ in 0..2 * rayon::current_num_threads() {
+        let note = |dice: &mut Dice| {
+            if dice.roll(10_000) == 1 {
+                threads.lock().unwrap().insert(std::thread::current().id());
+            }
+            0
+        };
+        Trials::new(4 << 20).run(note).unwrap();
+    }
+    assert!(threads.lock().unwrap().len() <= rayon::current_num_threads());
+}
+
+#[test]
 fn a_tally_is_built_added_and_printed() {
     let tally = Tally::from_counts([(3, 1), (0, 2), (3, 4), (9, 0)]).unwrap();
     assert_eq!(tally.checked_add(&tally).unwrap().to_string(), "0: 4\n3: 10");

@@ -60,7 +60,10 @@ fn a_device_is_listed_with_its_generator_limit() {
 #[test]
 fn one_kernel_is_set_beside_a_baseline() {
     let sandbox = Sandbox::new();
-    sandbox.write("old.json", utf16(&old_report(), u16::to_le_bytes));
+    sandbox.write(
+        "old.json",
+        utf16(&format!("\u{feff}{}", old_report()), u16::to_le_bytes),
+    );
     let args =
         "bench --kernel portable --threads 1 --baseline old.json --format json";
     let report = sandbox.run(args).json();

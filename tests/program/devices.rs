@@ -40,7 +40,10 @@ fn no_gpu_is_an_error_before_any_work_or_file() {
     assert_eq!(without_drivers(&sandbox, "devices --format csv").ok(), header);
     sandbox.write("libnvidia-opencl.so.1", "");
     without_drivers(&sandbox, "batch --gpu")
-        .refuses("export OCL_ICD_VENDORS=libnvidia-opencl.so.1\n");
+        .says("export OCL_ICD_VENDORS=$(mktemp -d)\n")
+        .refuses(
+            "echo libnvidia-opencl.so.1 > \"$OCL_ICD_VENDORS/nvidia.icd\"",
+        );
 }
 
 #[test]
@@ -79,6 +82,54 @@ fn a_device_gives_the_cpu_s_report_and_is_named_with_its_share() {
         let beside = pigsim(&format!("{args} --device 0 --threads 1"));
         assert_eq!(beside.says(", 1 thread ").says(&name).ok(), expected);
     }
+}
+
+/// Runs the program on tests/fixtures/faulty_opencl.c, with this `fault`.
+#[cfg(target_env = "gnu")]
+fn on_faulty_device(sandbox: &Sandbox, fault: &str, args: &str) -> Ended {
+    let library = sandbox.library("faulty_opencl", "-l:libOpenCL.so.1");
+    let mut command = sandbox.command(&format!("{args} --device 0"));
+    command.env("OPENCL_DYLIB_PATH", library).env("FAULT", fault);
+    Running::new(&mut command).wait()
+}
+
+#[test]
+#[cfg(target_env = "gnu")]
+fn a_device_that_is_lost_or_miscounts_spoils_no_count() {
+    if !has_device("a faulty device") || !crate::sandbox::has("g++") {
+        return;
+    }
+    let (sandbox, batch) = (Sandbox::new(), "batch 3e9 --threads 1");
+    let expected = pigsim(batch).ok();
+    let lost = on_faulty_device(&sandbox, "lost", batch).says("is dropped");
+    assert!(!lost.err.contains("panicked"), "{lost:?}");
+    assert_eq!(lost.ok(), expected);
+    let wrong = on_faulty_device(&sandbox, "miscounts", batch);
+    assert_eq!(wrong.says("the run goes back to before").ok(), expected);
+
+    let before = sandbox.run("batch 2^24 --save run.json --format json").json();
+    let alone = "batch 1e12 --threads 0 --save run.json";
+    on_faulty_device(&sandbox, "miscounts", alone).exits(2);
+    let saved = sandbox.run("merge run.json --partial --format json").json();
+    assert_eq!(saved["outcomes"], before["outcomes"]);
+
+    // The first row ends before the device is caught.
+    let sweep = "sweep 20..23 1e7 --threads 0 --format json";
+    let report = on_faulty_device(&sandbox, "miscounts", sweep).exits(2).json();
+    assert!(report["holds"][0]["turns"].is_null(), "{report}");
+}
+
+#[test]
+#[cfg(target_env = "gnu")]
+fn no_kernel_is_compiled_for_work_that_is_tiny_or_done() {
+    if !has_device("short work") || !crate::sandbox::has("g++") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let run = |args| on_faulty_device(&sandbox, "compiler", args).exits(0).err;
+    assert!(run("batch 10 --save run.json").contains("cannot compile"));
+    assert!(!run("batch 10 --save run.json").contains("cannot compile"));
+    assert!(!run("sweep 1..8 1000 --over rolls").contains("cannot compile"));
 }
 
 /// With an empty cache, PoCL compiles, and LLVM then takes over the signals.

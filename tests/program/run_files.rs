@@ -63,6 +63,7 @@ fn what_does_not_match_is_refused_and_left_untouched() {
         (&report, "", "not a pigsim run file"),
         ("Dear diary", "", "not a pigsim run file"),
         ("", "", "empty"),
+        ("{\0\"\0f\0", "", "it is not text"),
         (&" ".repeat((16 << 20) + 1), "", "16 MiB"),
     ] {
         sandbox.write("run.json", contents);
@@ -309,5 +310,41 @@ fn a_large_file_takes_little_memory() {
         let mut limited =
             sandbox.command_after("ulimit -d 200000", "merge big.json");
         crate::sandbox::Running::new(&mut limited).wait().refuses(cause);
+    }
+}
+
+#[test]
+fn a_mistyped_target_can_be_taken_back() {
+    let sandbox = Sandbox::new();
+    sandbox.run("batch 1e7 --save a.json").ok();
+    let mistyped = "batch 1e17 --for 1ms --save a.json --format json";
+    let played = sandbox.run(mistyped).json()["turns"].as_u64().unwrap();
+    let before = sandbox.read("a.json");
+    let fewer = format!("batch {} --save a.json", played - 1);
+    sandbox.run(&fewer).refuses("cannot shrink");
+    for turns in [played, played + 77] {
+        sandbox.write("a.json", &before);
+        let args = format!("batch {turns}");
+        let resumed = sandbox.run(&format!("{args} --save a.json"));
+        assert_eq!(resumed.ok(), pigsim(&args).ok());
+    }
+}
+
+#[test]
+fn a_call_that_ends_by_its_time_adds_something_under_slow_rules() {
+    let args = "batch 1e8 --die 1,1,1,2,2,3,3,3,3 --hold 1000 --for 1ms \
+        --threads 1 --format json";
+    assert!(pigsim(args).exits(0).json()["turns"].as_u64() > Some(0));
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_share_that_cannot_sync_and_is_often_busy_is_saved_to() {
+    if crate::sandbox::has("g++") {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command("batch 10 --save run.json");
+        command.env("LD_PRELOAD", sandbox.library("network_share", "-ldl"));
+        let report = crate::sandbox::Running::new(&mut command).wait().ok();
+        assert_eq!(sandbox.run("merge run.json").ok(), report);
     }
 }

@@ -115,6 +115,17 @@ impl Sandbox {
         command
     }
 
+    /// Compiles a C file of tests/fixtures to a shared library.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn library(&self, name: &str, link: &str) -> PathBuf {
+        let root = env!("CARGO_MANIFEST_DIR");
+        let mut compiler = self.prepare("gcc");
+        compiler.args(["-shared", "-fPIC", "-D_GNU_SOURCE", "-o", name]);
+        compiler.arg(format!("{root}/tests/fixtures/{name}.c"));
+        Running::new(compiler.args(["-Wl,--no-as-needed", link])).wait().ok();
+        self.path(name)
+    }
+
     pub fn start(&self, args: &str) -> Running {
         Running::new(&mut self.command(args))
     }

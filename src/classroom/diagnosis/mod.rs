@@ -14,19 +14,19 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use self::explanation::{explain, says_little_of_its_dice};
-pub(crate) use self::replay::Watch;
+pub use self::replay::Watch;
 use self::replay::{Rows, Tables, replay};
 use self::setting::Setting;
-pub(crate) use self::setting::other_libc;
+pub use self::setting::other_libc;
 use super::finding::{Cause, Finding, Judgement, Kind, Verdict};
 use super::reading::{Output, Reading, value_of};
-use super::{Assignment, diff, distinct};
+use super::{Assignment, diff};
 use crate::crand::Libc;
 use crate::pig::{GradedTable, Hold};
 
 /// Each of `programs` is the outputs of one program, which must all be
 /// explained by the same setting. `None` if `watch` breaks.
-pub(crate) fn diagnose(
+pub fn diagnose(
     programs: &[Vec<Reading>],
     assignment: &Assignment,
     watch: Watch<'_>,
@@ -86,6 +86,15 @@ fn matching(output: &Output, tables: &Tables) -> Vec<Setting> {
         .collect()
 }
 
+/// Why a program's numbers are not the right ones. Empty if they are right.
+#[derive(Default)]
+struct AboutNumbers {
+    causes: Vec<Cause>,
+    note: Option<String>,
+    /// A replay gave the same numbers.
+    is_explained: bool,
+}
+
 struct Judge {
     right: Setting,
     references: Tables,
@@ -104,151 +113,112 @@ impl Judge {
     fn program(&self, readings: &[Reading]) -> Finding {
         let mut outputs: Vec<_> = readings.iter().flatten().collect();
         outputs.sort_by_key(|output| output.input.turns);
-        let mut finding = Finding::default();
-        let is_explained = self.explain_numbers(&outputs, &mut finding);
-        // A run that a clock gets right is right by luck.
-        let is_luck =
-            finding.causes.iter().any(|cause| cause.kind == Kind::Clock);
-
-        for reading in readings {
-            let run = match reading {
-                Ok(output) => {
-                    let numbers = match self.is_right(output) && !is_luck {
-                        true => None,
-                        false if is_explained => Some(Verdict::Explained),
-                        false => {
-                            Some(fit::judge(output, self.reference(output)).0)
-                        }
-                    };
-                    self.run(output, numbers, &mut finding)
-                }
-                Err(reason) => {
-                    finding.notes.push((*reason).into());
-                    Judgement {
-                        verdict: Verdict::NoTable,
-                        turns: None,
-                        diff: Vec::new(),
-                    }
-                }
-            };
-            finding.runs.push(run);
-        }
-        if finding.verdict() <= Verdict::Format
-            && outputs.iter().all(|output| says_little_of_its_dice(output))
-        {
-            finding.notes.push(
-                "a match proves little with so few turns or digits: other \
-                 programs print the same table by chance"
-                    .into(),
-            );
-        }
+        let numbers = self.explain_numbers(&outputs);
+        let runs = readings.iter().map(|reading| match reading {
+            Ok(output) => self.run(output, &numbers),
+            Err(reason) => Finding::without_table(reason),
+        });
+        let runs = Finding::of_runs(runs);
+        let proves_little = runs.verdict() <= Verdict::Format
+            && outputs.iter().all(|output| says_little_of_its_dice(output));
+        let warning = proves_little.then(|| {
+            "a match proves little with so few turns or digits: other programs \
+             print the same table by chance"
+                .into()
+        });
         Finding {
-            causes: distinct(finding.causes),
-            notes: distinct(finding.notes),
-            ..finding
+            runs: runs.runs,
+            causes: [numbers.causes, runs.causes].concat(),
+            notes: numbers
+                .note
+                .into_iter()
+                .chain(runs.notes)
+                .chain(warning)
+                .collect(),
         }
     }
 
-    /// Adds the causes of any wrong numbers, and says if a replay found them.
     /// `outputs` go from the shortest run to the longest.
-    fn explain_numbers(
-        &self,
-        outputs: &[&Output],
-        finding: &mut Finding,
-    ) -> bool {
+    fn explain_numbers(&self, outputs: &[&Output]) -> AboutNumbers {
         let off = outputs.iter().filter(|output| !self.is_right(output));
         let judged = off
             .map(|output| (fit::judge(output, self.reference(output)), output));
         let Some(((verdict, cause), worst)) =
             judged.max_by_key(|((verdict, _), _)| *verdict)
         else {
-            return false;
+            return AboutNumbers::default();
         };
         let mut settings = matching(worst, &self.nearby);
         for output in outputs {
             let own = matching(output, &self.nearby);
             settings.retain(|setting| own.contains(setting));
         }
-        finding.causes = explain(&settings, self.right, outputs);
-        if finding.causes.iter().filter(|cause| cause.is_possibility).count()
-            > 1
-        {
-            finding.notes.push(
-                "several mistakes give this same table; look for each".into(),
-            );
-        }
-        if !finding.causes.is_empty() {
-            return true;
-        }
-
+        let causes = explain(&settings, self.right, outputs);
         let is_few = !worst.numbers.are_coarse(worst.input.turns)
             && says_little_of_its_dice(worst);
-        if verdict == Verdict::Plausible && is_few {
-            finding.notes.push(
-                "with so few turns several settings give the same table, \
-                 possibly by chance, so no cause can be named; try 10,000 turns"
-                    .into(),
-            );
+        if !causes.is_empty() {
+            let doubts = causes.iter().filter(|cause| cause.is_possibility);
+            let note = (doubts.count() > 1).then(|| {
+                "several mistakes give this same table; look for each".into()
+            });
+            AboutNumbers { causes, note, is_explained: true }
+        } else if verdict == Verdict::Plausible && is_few {
+            let note = "with so few turns several settings give the same table, \
+                possibly by chance, so no cause can be named; try 10,000 turns";
+            AboutNumbers { note: Some(note.into()), ..AboutNumbers::default() }
         } else {
-            finding.causes.push(cause);
-            finding.notes.extend(other_hold(worst));
+            AboutNumbers {
+                causes: vec![cause],
+                note: other_hold(worst),
+                is_explained: false,
+            }
         }
-        false
     }
 
-    /// `numbers` is the verdict of the numbers, unless they are right.
-    fn run(
-        &self,
-        output: &Output,
-        numbers: Option<Verdict>,
-        finding: &mut Finding,
-    ) -> Judgement {
+    /// The verdict of one output, with the faults of its text.
+    fn run(&self, output: &Output, numbers: &AboutNumbers) -> Finding {
         let (right, marks) = (self.reference(output), &output.saving.marks);
-        let mut faults: Vec<Cause> = output.text_faults.clone();
-        if numbers.is_none()
-            && !output.numbers.agree_with(right, |_| false, false)
-        {
-            faults.push(Kind::Digits.because(
+        // A run that a clock gets right is right by luck.
+        let is_luck =
+            numbers.causes.iter().any(|cause| cause.kind == Kind::Clock);
+        let is_right = self.is_right(output) && !is_luck;
+        let rounding = (is_right
+            && !output.numbers.agree_with(right, |_| false, false))
+        .then(|| {
+            Kind::Digits.because(
                 "a number that lies exactly halfway is rounded up, as older \
                  Windows does, and not to the even digit",
-            ));
-        }
-        let verdict = numbers.unwrap_or(match (&faults[..], &marks[..]) {
-            ([], []) => Verdict::Identical,
-            ([], _) => Verdict::Equivalent,
-            _ => Verdict::Format,
+            )
         });
-        // A program's runs mostly have the same faults, with other numbers.
-        faults.retain(|fault| {
-            !finding.causes.iter().any(|known| known.kind == fault.kind)
-                || finding.runs.is_empty()
-        });
-        finding.causes.extend(faults);
-        finding.notes.extend(output.notes.iter().cloned());
-        if verdict == Verdict::Equivalent {
-            finding
-                .causes
-                .extend(marks.iter().map(|&mark| Kind::Saving.because(mark)));
-        } else if !marks.is_empty() {
-            finding.notes.push(format!(
-                "how it was saved is set aside: {}",
-                marks.join("; ")
-            ));
-        }
-
-        let table = GradedTable {
-            rows: output.input.hold.scores().map(|s| (s, value_of(right, s))),
+        let faults: Vec<_> =
+            output.text_faults.iter().cloned().chain(rounding).collect();
+        let verdict = match (is_right, &faults[..], &marks[..]) {
+            (true, [], []) => Verdict::Identical,
+            (true, [], _) => Verdict::Equivalent,
+            (true, ..) => Verdict::Format,
+            _ if numbers.is_explained => Verdict::Explained,
+            _ => fit::judge(output, right).0,
         };
-        let found = if verdict == Verdict::Equivalent {
-            &output.saved
+        let (causes, set_aside, found) = if verdict == Verdict::Equivalent {
+            let saving = marks.iter().map(|&mark| Kind::Saving.because(mark));
+            (saving.collect(), None, &output.saved)
         } else {
-            &output.printed
+            let note =
+                format!("how it was saved is set aside: {}", marks.join("; "));
+            (faults, (!marks.is_empty()).then_some(note), &output.printed)
         };
-        let diff = diff::differences(
-            &format!("{}{table}", output.expected_prompts),
-            found,
+        let rows = output.input.hold.scores().map(|s| (s, value_of(right, s)));
+        let expected =
+            format!("{}{}", output.expected_prompts, GradedTable { rows });
+        let (turns, diff) = (
+            Some(output.input.turns.get()),
+            diff::differences(&expected, found),
         );
-        Judgement { verdict, turns: Some(output.input.turns.get()), diff }
+        Finding {
+            runs: vec![Judgement { verdict, turns, diff }],
+            causes,
+            notes: output.notes.iter().cloned().chain(set_aside).collect(),
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::pig::{Exact, Hold, die, play_turns};
 const LONG_RUN: u64 = 1_000_000;
 
 /// Hears of the turns replayed so far and of their total, and may stop it all.
-pub(crate) type Watch<'a> = &'a (dyn Fn(u64, u64) -> ControlFlow<()> + Sync);
+pub type Watch<'a> = &'a (dyn Fn(u64, u64) -> ControlFlow<()> + Sync);
 
 /// Each score with the number that is printed for it.
 pub(super) type Rows = Vec<(u32, f64)>;

@@ -27,7 +27,7 @@ pub(super) struct Setting {
     pub(super) mistake: Option<usize>,
 }
 
-pub(crate) fn other_libc(found: Libc, right: Libc) -> Cause {
+pub fn other_libc(found: Libc, right: Libc) -> Cause {
     Kind::Libc
         .because(format!("it ran on {found}'s rand(), not {right}'s"))
         .of(found)

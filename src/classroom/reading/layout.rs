@@ -17,11 +17,7 @@ fn is_blank(text: &str) -> bool {
 }
 
 /// Says how a piece of text differs: in its spacing only, or in its words.
-pub(crate) fn compare(
-    what: &str,
-    found: &str,
-    expected: &str,
-) -> Option<Cause> {
+pub fn compare(what: &str, found: &str, expected: &str) -> Option<Cause> {
     fn squeezed(text: &str) -> impl Iterator<Item = char> {
         text.chars().filter(|c| !c.is_whitespace())
     }

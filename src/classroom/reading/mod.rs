@@ -1,70 +1,61 @@
-//! One output, read and boiled down to what a diagnosis needs.
+//! One output, reduced to what a diagnosis needs.
 
 mod layout;
 mod numbers;
 mod prompt;
 mod row;
 mod saving;
+mod shell;
+mod terminal;
 
 use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 
-pub(crate) use self::layout::compare;
-pub(crate) use self::numbers::{Entry, Numbers, value_of};
+pub use self::layout::compare;
+pub use self::numbers::{Entry, Numbers, value_of};
 use self::prompt::Head;
 use self::row::Table;
-pub(crate) use self::saving::Saving;
+pub use self::saving::{Origin, Saving};
 use super::edition::Edition;
 use super::finding::Cause;
 use super::{Assignment, Input, MAX_TURNS, diff};
-use crate::count;
 use crate::pig::Hold;
-use crate::run::file::decode::decode;
 use crate::show::grouped;
+use crate::text::{NOT_TEXT, decode, is_binary};
+use crate::typed::count;
 
 /// An output, or why it has no table.
-pub(crate) type Reading = Result<Output, &'static str>;
-
-/// How an output got here.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
-    /// Somebody saved or pasted it, perhaps with a terminal's lines.
-    File,
-    /// Straight from the program, which printed every byte.
-    Pipe,
-}
+pub type Reading = Result<Output, &'static str>;
 
 /// What a program printed.
-pub(crate) struct Output {
-    pub(crate) input: Input,
+pub struct Output {
+    pub input: Input,
     /// What `time()` could have told the program, where that is known.
-    pub(crate) seconds: Range<u32>,
-    pub(crate) numbers: Numbers,
-    pub(crate) text_faults: Vec<Cause>,
-    pub(crate) saving: Saving,
-    pub(crate) notes: Vec<String>,
+    pub seconds: Range<u32>,
+    pub numbers: Numbers,
+    pub text_faults: Vec<Cause>,
+    pub saving: Saving,
+    pub notes: Vec<String>,
     /// What the reference would print before its table, in this file's habit.
-    pub(crate) expected_prompts: String,
+    pub expected_prompts: String,
     /// The last lines as the program printed them, and as they were saved.
-    pub(crate) printed: Vec<String>,
-    pub(crate) saved: Vec<String>,
+    pub printed: Vec<String>,
+    pub saved: Vec<String>,
 }
 
 /// Fails only if there is a table and its turn count is unknown or too high.
-pub(crate) fn read(
+pub fn read(
     bytes: &[u8],
     origin: Origin,
     assignment: &Assignment,
 ) -> Result<Reading> {
-    let decoded = decode(bytes);
-    if is_binary(&decoded.text) {
-        return Ok(Err("the output is binary data, not text"));
-    }
     let mut saving = Saving::default();
-    let (text, saved) =
-        (saving.normalise(&decoded), diff::last_lines(&decoded.text));
-    drop(decoded);
+    let text = saving.normalise(bytes);
+    if is_binary(&text) {
+        return Ok(Err(NOT_TEXT));
+    }
+    let saved = diff::last_lines(&decode(bytes));
 
     // Of several runs in a session, this picks the one that was asked for.
     let is_asked_for = |table: &Table<'_>| {
@@ -82,11 +73,6 @@ pub(crate) fn read(
         }
         None => Err("no line holds a score and its probability"),
     })
-}
-
-fn is_binary(text: &str) -> bool {
-    let junk = text.chars().filter(|c| matches!(c, '\0'..='\x06' | '\u{fffd}'));
-    junk.count() * 10 > text.chars().count()
 }
 
 impl Output {

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::numbers::Numbers;
 use super::row::{Table, is_header};
-use super::saving::is_shell_line;
-use super::{Numbers, Origin};
+use super::saving::Origin;
+use super::shell::is_shell_line;
 use crate::classroom::Assignment;
-use crate::count;
 use crate::engine::Turns;
+use crate::typed::count;
 
 /// A longer line is neither a prompt nor an answer.
 const MAX_LINE: usize = 300;
@@ -31,9 +32,15 @@ struct Question {
     prompt: Range<usize>,
     /// What was typed, with its line end.
     answer: Option<Range<usize>>,
-    /// It has a question mark; its answer fits the table; it has a prompt's
-    /// words. The first counts most.
-    evidence: [bool; 3],
+    evidence: Evidence,
+}
+
+/// The signs that a line is a prompt. Each counts for more than all below it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Evidence {
+    has_question_mark: bool,
+    answer_fits_table: bool,
+    has_words_of_a_prompt: bool,
 }
 
 impl<'a> Head<'a> {
@@ -234,11 +241,13 @@ impl Question {
             || (ends_there && (has_words || !is_header(&lower)));
         is_prompt.then(|| Self {
             prompt: offset..offset + end,
-            evidence: [
-                first.is_some(),
-                answer.clone().is_some_and(|a| fits(&rest[a])),
-                has_words,
-            ],
+            evidence: Evidence {
+                has_question_mark: first.is_some(),
+                answer_fits_table: answer
+                    .clone()
+                    .is_some_and(|a| fits(&rest[a])),
+                has_words_of_a_prompt: has_words,
+            },
             answer: answer
                 .map(|answer| offset + answer.start..offset + answer.end),
         })

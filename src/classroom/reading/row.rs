@@ -1,13 +1,20 @@
 //! Finds the rows of a table in a text, however loosely they are written.
 
-use super::saving::is_shell_line;
+use super::shell::is_shell_line;
 
 /// A table with more rows is read only this far.
 const MAX_ROWS: usize = 2000;
 /// A line with more text than this beside its two numbers is no row.
 const MAX_DECORATION: usize = 24;
-/// A single row is no table, unless it has a header.
-const LEAST_RANK: (bool, usize) = (false, 2);
+
+/// How much a run of rows looks like the table that is wanted. Each field
+/// counts for more than all those below it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    has_header: bool,
+    rows_up_to_seven: usize,
+    is_wanted: bool,
+}
 
 /// A line of the form `{before}{score}{between}{number}{after}`.
 #[derive(Clone, Copy)]
@@ -142,7 +149,13 @@ impl<'a> Table<'a> {
         text: &'a str,
         is_wanted: impl Fn(&Self) -> bool,
     ) -> Option<Self> {
-        let (mut best, mut best_rank) = (None, (LEAST_RANK, false));
+        let mut best = None;
+        // A single row is no table, unless it has a header.
+        let mut to_beat = Likeness {
+            has_header: false,
+            rows_up_to_seven: 2,
+            is_wanted: false,
+        };
         let mut run_start = 0;
         let mut current = None::<Self>;
         let mut offset = 0;
@@ -166,14 +179,18 @@ impl<'a> Table<'a> {
                 current.take_if(|_| line.contains(char::is_alphanumeric))
             {
                 let table = table.without_index();
-                let looks @ (has_header, _) = table.rank();
-                let rank = (looks, has_header && is_wanted(&table));
+                let has_header = table.has_header();
+                let likeness = Likeness {
+                    has_header,
+                    rows_up_to_seven: table.rows.len().min(7),
+                    is_wanted: has_header && is_wanted(&table),
+                };
                 // Lines of numbers without a header end no run.
                 if has_header {
                     run_start = offset;
                 }
-                if rank >= best_rank {
-                    (best, best_rank) = (Some(table), rank);
+                if likeness >= to_beat {
+                    (best, to_beat) = (Some(table), likeness);
                 }
             }
             offset += line.len();
@@ -196,13 +213,9 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Whether a header precedes it, and its rows up to seven.
-    fn rank(&self) -> (bool, usize) {
-        let last = self
-            .head
-            .lines()
-            .rfind(|line| line.contains(char::is_alphanumeric));
-        (last.is_some_and(is_header), self.rows.len().min(7))
+    fn has_header(&self) -> bool {
+        let has_words = |line: &&str| line.contains(char::is_alphanumeric);
+        self.head.lines().rfind(has_words).is_some_and(is_header)
     }
 }
 

@@ -15,11 +15,11 @@ use crate::classroom::reading::{self, Origin, Reading};
 use crate::classroom::{Assignment, MAX_TURNS};
 use crate::cli::meter::Meter;
 use crate::cli::{Status, output, pool};
-use crate::count;
 use crate::engine::Turns;
 use crate::report::{CheckReport, ListFormat};
-use crate::run::file::decode::read_limited;
 use crate::show::visible;
+use crate::text::read_limited;
+use crate::typed::count;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

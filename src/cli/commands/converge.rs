@@ -1,23 +1,23 @@
 //! `pigsim converge`
 
+use std::mem::replace;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::conclude;
 use crate::cli::meter::Meter;
-use crate::cli::options::{ConfidenceOption, Seed};
-use crate::cli::plot_file::PlotOption;
+use crate::cli::options::StudyOptions;
 use crate::cli::rules::RulesOptions;
 use crate::cli::{Status, output, pool, signals};
-use crate::count;
-use crate::engine::{Crew, MAX_OUTCOME, Stream, Tally, Turns, Worker};
+use crate::engine::{MAX_OUTCOME, Turns, Workers};
 use crate::pig::{Exact, Kernel, Rules};
-use crate::report::{ConvergeReport, ListFormat};
-use crate::run::ChunkSet;
-use crate::show::shorten;
+use crate::report::ConvergeReport;
+use crate::run::{ChunkSet, Ending, Experiment, Plan, Run};
+use crate::show::{range_list, shorten};
+use crate::typed::count;
 
 const MAX_RUNS: u64 = 100_000;
 
@@ -37,27 +37,11 @@ pub(in crate::cli) struct Args {
     /// where 0 cannot occur]
     #[arg(long, value_name = "N", value_parser = score)]
     score: Option<u32>,
-    /// The first run's seed: a number below 2^64, or `random`
-    #[arg(
-        long,
-        value_name = "N",
-        default_value = "1000",
-        value_parser = Seed::parse
-    )]
-    seed: Seed,
     #[command(flatten)]
-    confidence: ConfidenceOption,
+    study: StudyOptions,
     /// Worker threads [default: as for `batch`]
     #[arg(long, value_name = "N", value_parser = pool::parse)]
     threads: Option<usize>,
-    /// How to print the result
-    #[arg(long, value_name = "F", default_value = "table")]
-    format: ListFormat,
-    #[command(flatten)]
-    plot: PlotOption,
-    /// Show no progress
-    #[arg(long, short)]
-    quiet: bool,
     #[command(flatten)]
     rules: RulesOptions,
 }
@@ -74,9 +58,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let rules = args.rules.rules()?;
     let exact = Exact::of_checked(rules);
     let score = choose_score(args.score, &rules, &exact)?;
-    let plot = args.plot.prepare(None)?;
-    pool::start(args.threads, args.quiet)?;
-    let (seed, level) = (args.seed.resolve()?, args.confidence.level);
+    let plot = args.study.plot.prepare(None)?;
+    pool::start(args.threads, args.study.quiet)?;
+    let (seed, level) =
+        (args.study.seed.resolve()?, args.study.confidence.level);
     let mut report = ConvergeReport {
         rules,
         score,
@@ -90,31 +75,35 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
 
     signals::catch()?;
     let lengths = lengths(args.turns);
-    let runner = Runner {
-        worker: Kernel::fastest().worker(rules)?,
-        meter: Mutex::new(Meter::start(args.quiet)),
-        done: AtomicU64::new(0),
-        target: args.runs as f64
-            * lengths.iter().map(|turns| turns.get() as f64).sum::<f64>(),
-    };
+    let workers = Workers::new(Kernel::fastest().worker(rules)?);
+    let (meter, done) =
+        (Mutex::new(Meter::start(args.study.quiet)), AtomicU64::new(0));
+    let target = args.runs as f64
+        * lengths.iter().map(|turns| turns.get() as f64).sum::<f64>();
     for turns in lengths {
-        let estimate = |run| {
-            let tally =
-                runner.play(Stream { seed: seed.wrapping_add(run), turns })?;
-            Some(tally.estimate_at(score, level))
+        // `None` if a signal cuts the run short.
+        let estimate = |index| {
+            signals::flow().continue_value()?;
+            let seed = seed.wrapping_add(index);
+            let run = Run::new(Experiment::Pig(rules), seed, Some(turns), None);
+            let mut counted = 0;
+            let Ending { run, .. } =
+                Plan::new(run, None).play(&workers, |now| {
+                    let new = now.done() - replace(&mut counted, now.done());
+                    let done = done.fetch_add(new, Relaxed) + new;
+                    Meter::update_shared(&meter, done as f64, target);
+                    signals::flow()
+                });
+            run.is_complete().then(|| run.tally.estimate_at(score, level))
         };
-        match (0..args.runs)
-            .into_par_iter()
-            .map(estimate)
-            .collect::<Option<Vec<_>>>()
-        {
-            Some(estimates) => report.add_step(turns, &estimates),
-            None => break,
-        }
+        let estimates: Option<Vec<_>> =
+            (0..args.runs).into_par_iter().map(estimate).collect();
+        let Some(estimates) = estimates else { break };
+        report.add_step(turns, &estimates);
     }
-    drop(runner);
+    drop(meter);
 
-    let printed = output::print(|out| report.write(out, args.format));
+    let printed = output::print(|out| report.write(out, args.study.format));
     signals::say_if_stopped();
     Ok(conclude([printed, plot.write(|| report.svg())], signals::status()))
 }
@@ -138,7 +127,7 @@ fn choose_score(
     ensure!(
         possible.contains(&score),
         "--score {score} cannot occur under these rules; these can: {}",
-        shorten(&list.to_string(), 200)
+        shorten(&range_list(&list), 200)
     );
     Ok(score)
 }
@@ -150,29 +139,4 @@ fn lengths(longest: Turns) -> Vec<Turns> {
     let shorter =
         round.flat_map(Turns::new).take_while(|&turns| turns < longest);
     shorter.chain([longest]).collect()
-}
-
-/// Plays many runs at once, under one meter.
-struct Runner {
-    worker: Arc<dyn Worker>,
-    meter: Mutex<Meter>,
-    done: AtomicU64,
-    target: f64,
-}
-
-impl Runner {
-    /// `None` if a signal cuts the run short.
-    fn play(&self, stream: Stream) -> Option<Tally> {
-        signals::flow().continue_value()?;
-        let mut counted = 0;
-        let mut crew = Crew::new(Arc::clone(&self.worker));
-        let played = crew.drive(stream, stream.turns.chunks(), |progress| {
-            let new = progress.done()
-                - std::mem::replace(&mut counted, progress.done());
-            let done = self.done.fetch_add(new, Relaxed) + new;
-            Meter::update_shared(&self.meter, done as f64, self.target);
-            signals::flow()
-        });
-        Some(played.tally).filter(|tally| tally.total() == stream.turns.get())
-    }
 }

@@ -16,7 +16,7 @@ use crate::cli::meter::Meter;
 use crate::cli::{Status, options, output, pool, signals};
 use crate::engine::Turns;
 use crate::grader::{
-    Grade, Grader, Interruption, MAX_SHAPES, Orphanage, Runner,
+    Grade, Grader, Interruption, MAX_SHAPES, OrphanCollector, Runner,
 };
 use crate::grader::{GradeFormat, GradeReport, Marked};
 
@@ -161,7 +161,7 @@ fn grade_all(
     };
     pool::start(Some(pool::size(args.threads, true)?.min(MAX_AT_ONCE)), true)?;
     signals::catch()?;
-    let _orphanage = Orphanage::open();
+    let _orphans = OrphanCollector::open();
     let meter = Mutex::new(
         Meter::start(args.quiet).counting("program").for_short_waits(),
     );

@@ -7,20 +7,22 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::cli::args::grammar;
 use crate::cli::{Status, output};
 
-pub(in crate::cli) fn completions(shell: Shell) -> Result<Status> {
+pub(in crate::cli) fn completions(
+    mut grammar: clap::Command,
+    shell: Shell,
+) -> Result<Status> {
     // Through a buffer, since the generator panics if a write fails.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut grammar(), "pigsim", &mut script);
+    clap_complete::generate(shell, &mut grammar, "pigsim", &mut script);
     output::print(|out| out.write_all(&script))?;
     Ok(Status::Done)
 }
 
 /// One page holds every subcommand, so that there is one file to install.
-pub(in crate::cli) fn man() -> Result<Status> {
-    let mut program = grammar().disable_help_subcommand(true);
+pub(in crate::cli) fn man(grammar: clap::Command) -> Result<Status> {
+    let mut program = grammar.disable_help_subcommand(true);
     program.build();
     let page = Man::new(program.clone());
     output::print(|out| {

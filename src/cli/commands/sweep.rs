@@ -4,16 +4,19 @@ use anyhow::{Context, Result, ensure};
 
 use super::conclude;
 use crate::cli::meter::Meter;
-use crate::cli::options::{ConfidenceOption, Seed};
-use crate::cli::plot_file::PlotOption;
+use crate::cli::options::StudyOptions;
 use crate::cli::rules::RulesOptions;
-use crate::cli::workers::{WorkerOptions, Workers};
+use crate::cli::workers::{Hardware, WorkerOptions};
 use crate::cli::{Status, output, signals};
-use crate::count;
-use crate::engine::{Stream, Turns};
-use crate::error::Error;
+use crate::engine::{Turns, Workers};
 use crate::pig::{Hold, Kernel, Rolls, Rules};
-use crate::report::{ListFormat, Over, Point, Simulation, SweepReport};
+use crate::report::{Over, Point, Simulation, SweepReport};
+use crate::run::{Experiment, Plan, Run};
+use crate::typed::count;
+
+/// A thread plays about this many rolls in the time that a device takes to
+/// compile its kernel, which it must do for each row.
+const ROLLS_WORTH_A_DEVICE: f64 = 5e9;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -31,24 +34,8 @@ pub(in crate::cli) struct Args {
         ignore_case = true
     )]
     over: Over,
-    /// A number below 2^64, or `random`
-    #[arg(
-        long,
-        value_name = "N",
-        default_value = "1000",
-        value_parser = Seed::parse
-    )]
-    seed: Seed,
     #[command(flatten)]
-    confidence: ConfidenceOption,
-    /// How to print the result
-    #[arg(long, value_name = "F", default_value = "table")]
-    format: ListFormat,
-    #[command(flatten)]
-    plot: PlotOption,
-    /// Show no progress and no speed
-    #[arg(long, short)]
-    quiet: bool,
+    study: StudyOptions,
     #[command(flatten)]
     rules: RulesOptions,
     #[command(flatten)]
@@ -57,31 +44,32 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let all_rules = all_rules(&args)?;
-    let start = |_| args.workers.start(Kernel::fastest(), args.quiet);
-    let mut workers = args.turns.map(start).transpose()?;
-    if workers.is_none() {
+    let start = |_| args.workers.start(Kernel::fastest(), args.study.quiet);
+    let hardware = args.turns.map(start).transpose()?;
+    if hardware.is_none() {
         args.workers.find(Kernel::fastest())?;
     }
-    let plot = args.plot.prepare(None)?;
+    let plot = args.study.plot.prepare(None)?;
     let mut simulation = match args.turns {
         Some(turns) => {
-            let (seed, level) = (args.seed.resolve()?, args.confidence.level);
+            let (seed, level) =
+                (args.study.seed.resolve()?, args.study.confidence.level);
             Some(Simulation { seed, turns, level, tallies: Vec::new() })
         }
         None => None,
     };
 
     signals::catch()?;
-    let points = work_out(&all_rules, args.quiet);
-    let played = simulation.as_mut().zip(workers.as_mut()).map_or(
-        Ok(()),
-        |(simulation, workers)| {
-            simulate(&all_rules, simulation, workers, args.quiet)
-        },
-    );
+    let points = work_out(&all_rules, args.study.quiet);
+    let played = simulation
+        .as_mut()
+        .zip(hardware.as_ref())
+        .map_or(Ok(()), |(simulation, hardware)| {
+            simulate(&args, &points, simulation, hardware)
+        });
     let report =
         SweepReport::new(args.over, &points, all_rules.len(), simulation);
-    let printed = output::print(|out| report.write(out, args.format));
+    let printed = output::print(|out| report.write(out, args.study.format));
     signals::say_if_stopped();
     Ok(conclude(
         [played, printed, plot.write(|| report.svg())],
@@ -130,30 +118,38 @@ fn work_out(all_rules: &[Rules], quiet: bool) -> Vec<Point> {
 
 /// Every row gets the same seed, so that `batch` repeats it.
 fn simulate(
-    all_rules: &[Rules],
+    args: &Args,
+    points: &[Point],
     Simulation { seed, turns, tallies, .. }: &mut Simulation,
-    workers: &mut Workers,
-    quiet: bool,
+    hardware: &Hardware,
 ) -> Result<()> {
-    let stream = Stream { seed: *seed, turns: *turns };
-    let mut meter = Meter::start(quiet);
-    let (mut done, target) = (0.0, all_rules.len() as f64 * turns.get() as f64);
-    let mut fault = None;
-    for &rules in all_rules {
-        if fault.is_some() || signals::caught().is_some() {
-            break;
+    let (mut meter, each) =
+        (Meter::start(args.study.quiet), turns.get() as f64);
+    let mut played = Ok(());
+    while played.is_ok()
+        && signals::caught().is_none()
+        && let Some(&Point { rules, dice_per_turn, .. }) =
+            points.get(tallies.len())
+    {
+        let restarts = hardware.restarts();
+        let mut workers = Workers::new(hardware.kernel.worker(rules)?);
+        if each * dice_per_turn > ROLLS_WORTH_A_DEVICE * hardware.threads as f64
+            || args.workers.threads == Some(0)
+        {
+            workers = hardware.with_devices(workers, rules);
         }
-        let mut crew = workers.crew(rules)?;
-        let played = crew.drive(stream, turns.chunks(), |progress| {
-            meter.warn(progress.warnings());
-            meter.update(done + progress.done() as f64, target);
-            signals::flow()
-        });
-        workers.dismiss(crew);
-        done += played.tally.total() as f64;
-        tallies.push(played.tally);
-        fault = played.fault;
+        let run = Run::new(Experiment::Pig(rules), *seed, Some(*turns), None);
+        let [before, target] =
+            [tallies.len(), points.len()].map(|rows| rows as f64 * each);
+        let ending = Plan::new(run, None)
+            .play(&workers, |now| meter.watch(now, before, target));
+        tallies.push(ending.run.tally);
+        played = ending.played;
+        if hardware.restarts() > restarts {
+            tallies.clear();
+        }
     }
-    meter.close(done, &workers.credits());
-    fault.map_or(Ok(()), |fault| Err(Error::from(fault).into()))
+    let done = tallies.iter().map(|tally| tally.total() as f64).sum();
+    meter.close(done, &hardware.credits(done));
+    Ok(played?)
 }

@@ -15,7 +15,6 @@ use crate::classroom::reading::{Saving, compare};
 use crate::classroom::{diff, distinct};
 use crate::crand::Libc;
 use crate::rps::Sequence;
-use crate::run::file::decode::decode;
 use crate::show::plural;
 
 pub(crate) const MAX_SHAPES: u64 = 20;
@@ -103,7 +102,7 @@ impl Grader<'_> {
             // Far more than any answer has, and little to keep.
             ran.output.truncate(1 << 16);
             let mut saving = Saving::default();
-            let text = saving.normalise(&decode(&ran.output));
+            let text = saving.normalise(&ran.output);
             let shapes = shapes_in(&text);
             answers.push(Answer {
                 question,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::pacing::Pacing;
 use super::{Launcher, mark, row_length};
 use crate::engine::{
-    CHUNK_TURNS, Chunk, Fault, Pulse, Stream, Tally, Turns, Worker,
+    CHUNK_TURNS, CheckIn, Chunk, Fault, Played, Stream, Turns, Worker,
 };
 use crate::pig::kernel::Replay;
 use crate::pig::layout::Layout;
@@ -23,7 +23,7 @@ pub(super) struct Checked<L> {
 }
 
 fn wrong(reason: &str) -> Fault {
-    Fault::Device(reason.into())
+    Fault::WrongCounts(reason.into())
 }
 
 impl<L: Launcher> Checked<L> {
@@ -38,7 +38,7 @@ impl<L: Launcher> Checked<L> {
 
     /// Has the device play chunks of several lengths, and compares each with
     /// the stream's definition.
-    pub(super) fn test(&self, rules: Rules) -> Result<(), String> {
+    pub(super) fn test(&self, rules: Rules) -> Result<(), Fault> {
         let rolls =
             Exact::of_checked(rules.outcome(Outcome::Score)).dice_per_turn();
         let long = ((TEST_ROLLS / rolls) as u32).min(CHUNK_TURNS as u32);
@@ -54,10 +54,10 @@ impl<L: Launcher> Checked<L> {
             let time =
                 self.test_launch(&chunks, rules).map_err(
                     |fault| match fault {
-                        Fault::Device(reason) => {
-                            format!("in its test, {reason}")
+                        Fault::WrongCounts(reason) => {
+                            wrong(&format!("in its test, {reason}"))
                         }
-                        _ => "it failed its test".into(),
+                        other => other,
                     },
                 )?;
             self.pacing
@@ -82,7 +82,7 @@ impl<L: Launcher> Checked<L> {
     }
 
     /// The counts of `chunks` together, if each one's add up.
-    fn sum(&self, chunks: &[Chunk], rows: &[u32]) -> Result<Tally, Fault> {
+    fn sum(&self, chunks: &[Chunk], rows: &[u32]) -> Played {
         let length = row_length(&self.layout);
         let mut sums = vec![0; length - 1];
         let mut adds_up = rows.len() == chunks.len() * length;
@@ -108,7 +108,7 @@ impl<L: Launcher> Checked<L> {
         rows: &[u32],
         indices: &[usize],
         cpu: &dyn Worker,
-        pulse: Pulse<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<(), Fault> {
         let length = row_length(&self.layout);
         for indices in indices.chunks(cpu.width()) {
@@ -117,7 +117,7 @@ impl<L: Launcher> Checked<L> {
             let row = |&i: &usize| &rows[i * length..][..length];
             let claimed: Vec<_> =
                 indices.iter().flat_map(row).copied().collect();
-            if self.sum(&sample, &claimed)? != cpu.play(&sample, pulse)? {
+            if self.sum(&sample, &claimed)? != cpu.play(&sample, check_in)? {
                 return Err(wrong("its counts differ from the CPU's"));
             }
         }
@@ -134,16 +134,16 @@ impl<L: Launcher> Worker for Checked<L> {
         self.pacing.patience()
     }
 
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
+    fn play(&self, chunks: &[Chunk], check_in: CheckIn<'_>) -> Played {
         self.pacing.time(chunks.len(), || {
-            let rows = self.launcher.launch(chunks, pulse)?;
+            let rows = self.launcher.launch(chunks, check_in)?;
             let tally = self.sum(chunks, &rows)?;
             // One from a place that moves with each launch, so that in time
             // every part of the device is tried, and the last, which may be
             // short.
             let moving = chunks[0].seed()[0] % chunks.len() as u64;
             let sample = [moving as usize, chunks.len() - 1];
-            self.replay(chunks, &rows, &sample, &*self.cpu, pulse)?;
+            self.replay(chunks, &rows, &sample, &*self.cpu, check_in)?;
             Ok(tally)
         })
     }

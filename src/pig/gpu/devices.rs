@@ -164,9 +164,10 @@ impl fmt::Display for Absence {
         if !knows_nvidia && has_nvidia_library() {
             write!(
                 f,
-                "NVIDIA's OpenCL library is installed, but not in use. This \
-                 line registers it:\n    export \
-                 OCL_ICD_VENDORS={NVIDIA_LIBRARY}"
+                "NVIDIA's OpenCL library is installed, but not in use. These \
+                 lines register it:\n    export \
+                 OCL_ICD_VENDORS=$(mktemp -d)\n    echo {NVIDIA_LIBRARY} > \
+                 \"$OCL_ICD_VENDORS/nvidia.icd\""
             )
         } else {
             f.write_str(DRIVERS)

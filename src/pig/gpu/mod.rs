@@ -1,10 +1,11 @@
 //! Batch mode on OpenCL devices. docs/gpu.md describes it for users.
 //!
 //! `devices` finds them, and `opencl` launches `turns.cl` on one. What comes
-//! back is `checked` before the driver sees it, and `pacing` sizes the next
+//! back is `checked` before the engine sees it, and `pacing` sizes the next
 //! launch.
 
 mod checked;
+mod choice;
 mod devices;
 mod opencl;
 mod pacing;
@@ -14,15 +15,17 @@ mod yardstick;
 
 use std::sync::Arc;
 
-pub(crate) use devices::{Absence, choose, find};
+pub(crate) use choice::Choice;
 pub use devices::{Device, DeviceKind, devices};
 pub(crate) use yardstick::{generator_limit, instant_device};
+#[cfg(feature = "cli")]
+pub(crate) use {choice::Found, devices::Absence, devices::find};
 
 use self::checked::Checked;
 use self::opencl::{Job, OpenCl};
 use super::Rules;
 use super::layout::Layout;
-use crate::engine::{Chunk, Fault, Pulse, Worker};
+use crate::engine::{CheckIn, Chunk, Fault, Worker};
 
 /// A device, as far as the checks need to know it.
 trait Launcher: Send + Sync {
@@ -35,7 +38,7 @@ trait Launcher: Send + Sync {
     fn launch(
         &self,
         chunks: &[Chunk],
-        pulse: Pulse<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<Vec<u32>, Fault>;
 }
 
@@ -54,9 +57,10 @@ pub(crate) fn start(
     device: &Device,
     rules: Rules,
     cpu: Arc<dyn Worker>,
-) -> Result<Arc<dyn Worker>, String> {
+) -> Result<Arc<dyn Worker>, Fault> {
     let layout = Layout::new(&rules);
-    let launcher = OpenCl::new(device, &layout, Job::Play)?;
+    let launcher =
+        OpenCl::new(device, &layout, Job::Play).map_err(Fault::Device)?;
     let checked = Checked::new(launcher, layout, cpu);
     checked.test(rules)?;
     Ok(Arc::new(checked))

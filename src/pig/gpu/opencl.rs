@@ -1,22 +1,25 @@
 //! Compiles `turns.cl` for one device, and launches it.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::ptr;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
-use opencl3::command_queue::CommandQueue;
-use opencl3::context::Context;
+use opencl3::command_queue::{CommandQueue, release_command_queue};
+use opencl3::context::{Context, context::release_context};
 use opencl3::error_codes::ClError;
-use opencl3::event::CL_COMPLETE;
-use opencl3::kernel::Kernel;
-use opencl3::memory::{Buffer, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE};
-use opencl3::program::Program;
+use opencl3::event::{CL_COMPLETE, Event, release_event};
+use opencl3::kernel::{Kernel, release_kernel};
+use opencl3::memory::{
+    Buffer, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, ClMem, release_mem_object,
+};
+use opencl3::program::{Program, release_program};
 use opencl3::types::CL_BLOCKING;
 
 use super::{Device, DeviceKind, Launcher, row_length};
-use crate::engine::{Chunk, Fault, Pulse};
+use crate::engine::{CheckIn, Chunk, Fault, lock};
 use crate::pig::layout::Layout;
 use crate::show::{shorten, visible};
 
@@ -33,8 +36,8 @@ pub(super) enum Job {
 pub(super) struct OpenCl {
     /// The queues that no launch is using.
     idle: Mutex<Vec<Queue>>,
-    program: Program,
-    context: Context,
+    program: Owned<Program>,
+    context: Owned<Context>,
     job: Job,
     row_length: usize,
     /// The work items in a group.
@@ -44,12 +47,51 @@ pub(super) struct OpenCl {
 
 /// All that one launch needs to itself, so that two can overlap.
 struct Queue {
-    kernel: Kernel,
-    seeds: Buffer<[u64; 2]>,
-    results: Buffer<u32>,
+    kernel: Owned<Kernel>,
+    seeds: Owned<Buffer<[u64; 2]>>,
+    results: Owned<Buffer<u32>>,
     /// The chunks for which the buffers have room.
     capacity: usize,
-    commands: CommandQueue,
+    commands: Owned<CommandQueue>,
+}
+
+/// An OpenCL object whose release may fail, as it does on a lost device.
+/// opencl3's own `Drop` would panic then.
+struct Owned<T: Release>(ManuallyDrop<T>);
+
+trait Release: Sized {
+    /// # Safety
+    ///
+    /// The object must not be used or dropped afterwards.
+    unsafe fn release(&self);
+
+    fn owned(self) -> Owned<Self> {
+        Owned(ManuallyDrop::new(self))
+    }
+}
+
+macro_rules! released_by {
+    ($($object:ty: $release:ident),*) => {$(
+        impl Release for $object {
+            unsafe fn release(&self) {
+                // SAFETY: the caller gives up the handle's one reference.
+                let _ = unsafe { $release(self.get()) };
+            }
+        }
+    )*};
+}
+
+released_by!(
+    Context: release_context, Program: release_program, Kernel: release_kernel,
+    CommandQueue: release_command_queue, Event: release_event,
+    Buffer<u32>: release_mem_object, Buffer<[u64; 2]>: release_mem_object
+);
+
+impl<T: Release> Drop for Owned<T> {
+    fn drop(&mut self) {
+        // SAFETY: `ManuallyDrop` keeps the object from being dropped again.
+        unsafe { self.0.release() }
+    }
 }
 
 impl From<ClError> for Fault {
@@ -91,18 +133,18 @@ impl OpenCl {
         layout: &Layout,
         job: Job,
     ) -> Result<Self, String> {
-        let context = Context::from_device(&device.handle)
-            .map_err(|error| format!("it cannot be opened: {error}"))?;
-        let source = include_str!("turns.cl");
-        let program = Program::create_and_build_from_source(
-            &context,
-            source,
-            &definitions(layout),
-        )
-        .map_err(|log| {
+        let unusable = |error| format!("it cannot be opened: {error}");
+        let context =
+            Context::from_device(&device.handle).map_err(unusable)?.owned();
+        let source =
+            Program::create_from_source(&context.0, include_str!("turns.cl"));
+        let mut program = source.map_err(unusable)?.owned();
+        let id = device.handle.id();
+        if let Err(error) = program.0.build(&[id], &definitions(layout)) {
+            let log = program.0.get_build_log(id).unwrap_or_default();
             let log = visible(&shorten(&log, 500));
-            format!("it cannot compile the kernel: {log}")
-        })?;
+            return Err(format!("it cannot compile the kernel: {error} {log}"));
+        }
         let wanted = if device.kind == DeviceKind::Gpu { 64 } else { 4 };
         let most = device.handle.max_work_group_size().unwrap_or(1);
         Ok(Self {
@@ -116,13 +158,9 @@ impl OpenCl {
         })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Queue>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// An idle queue with room for `chunks`, or else a new one.
     fn queue(&self, chunks: usize) -> Result<Queue, ClError> {
-        let idle = self.idle().pop();
+        let idle = lock(&self.idle).pop();
         if let Some(queue) = idle.filter(|queue| queue.capacity >= chunks) {
             return Ok(queue);
         }
@@ -130,21 +168,24 @@ impl OpenCl {
             Job::Play => "play",
             Job::Generate { .. } => "generate",
         };
-        let (context, capacity) = (&self.context, chunks.next_power_of_two());
+        let (context, capacity) =
+            (&*self.context.0, chunks.next_power_of_two());
         let (numbers, none) = (capacity * self.row_length, ptr::null_mut());
         // SAFETY: the buffers take no memory of the host's.
         let (seeds, results) = unsafe {
             (
-                Buffer::create(context, CL_MEM_READ_ONLY, capacity, none)?,
-                Buffer::create(context, CL_MEM_READ_WRITE, numbers, none)?,
+                Buffer::create(context, CL_MEM_READ_ONLY, capacity, none)?
+                    .owned(),
+                Buffer::create(context, CL_MEM_READ_WRITE, numbers, none)?
+                    .owned(),
             )
         };
         Ok(Queue {
-            kernel: Kernel::create(&self.program, name)?,
+            kernel: Kernel::create(&self.program.0, name)?.owned(),
             seeds,
             results,
             capacity,
-            commands: CommandQueue::create_default(context, 0)?,
+            commands: CommandQueue::create_default(context, 0)?.owned(),
         })
     }
 
@@ -152,8 +193,10 @@ impl OpenCl {
         &self,
         Queue { kernel, seeds, results, commands, .. }: &mut Queue,
         chunks: &[Chunk],
-        pulse: Pulse<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<Vec<u32>, Fault> {
+        let (kernel, commands) = (&*kernel.0, &*commands.0);
+        let (seeds, results) = (&mut *seeds.0, &*results.0);
         let work = |chunk: &Chunk| match self.job {
             Job::Play => chunk.turns,
             Job::Generate { words_per_turn } => {
@@ -168,31 +211,35 @@ impl OpenCl {
         // both buffers have room for the chunks, past which no item reaches.
         let event = unsafe {
             let host: Vec<_> = chunks.iter().map(Chunk::seed).collect();
-            commands.enqueue_write_buffer(seeds, CL_BLOCKING, 0, &host, &[])?;
+            commands
+                .enqueue_write_buffer(seeds, CL_BLOCKING, 0, &host, &[])?
+                .owned();
             kernel.set_arg(0, &*seeds)?;
-            kernel.set_arg(1, &*results)?;
+            kernel.set_arg(1, results)?;
             for (index, number) in (2..).zip(&numbers) {
                 kernel.set_arg(index, number)?;
             }
             let offset = ptr::null();
-            commands.enqueue_nd_range_kernel(
-                kernel.get(),
-                1,
-                offset,
-                &items,
-                &self.group,
-                &[],
-            )?
+            commands
+                .enqueue_nd_range_kernel(
+                    kernel.get(),
+                    1,
+                    offset,
+                    &items,
+                    &self.group,
+                    &[],
+                )?
+                .owned()
         };
 
         // A blocking wait spins a whole core on NVIDIA's and Intel's drivers,
         // and could not be given up.
         commands.flush()?;
         loop {
-            match event.command_execution_status()?.0 {
+            match event.0.command_execution_status()?.0 {
                 CL_COMPLETE => break,
                 error @ ..0 => return Err(ClError(error).into()),
-                _ => pulse()?,
+                _ => check_in()?,
             }
             thread::sleep(Duration::from_millis(1));
         }
@@ -200,13 +247,9 @@ impl OpenCl {
         // SAFETY: the read blocks, and the buffer is at least as long as
         // `rows`.
         unsafe {
-            commands.enqueue_read_buffer(
-                results,
-                CL_BLOCKING,
-                0,
-                &mut rows,
-                &[],
-            )?;
+            commands
+                .enqueue_read_buffer(results, CL_BLOCKING, 0, &mut rows, &[])?
+                .owned();
         }
         Ok(rows)
     }
@@ -220,12 +263,12 @@ impl Launcher for OpenCl {
     fn launch(
         &self,
         chunks: &[Chunk],
-        pulse: Pulse<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<Vec<u32>, Fault> {
         let mut queue = self.queue(chunks.len())?;
-        let result = self.launch_on(&mut queue, chunks, pulse);
+        let result = self.launch_on(&mut queue, chunks, check_in);
         match result {
-            Ok(_) => self.idle().push(queue),
+            Ok(_) => lock(&self.idle).push(queue),
             // Releasing it could wait for a kernel that never ends.
             Err(_) => std::mem::forget(queue),
         }

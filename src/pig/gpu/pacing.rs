@@ -1,9 +1,9 @@
 //! Sizes a device's launches by how long the last ones took.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::engine::{Chunk, Fault};
+use crate::engine::{Chunk, Fault, lock};
 
 /// Two launches share a device, so each has it for half of this. Longer ones
 /// would make a desktop stutter, and a stop wait.
@@ -38,21 +38,17 @@ impl Pacing {
         Self { unit, widest: widest / unit * unit, state: Mutex::new(state) }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn width(&self) -> usize {
-        self.state().width
+        lock(&self.state).width
     }
 
     pub(super) fn patience(&self) -> Duration {
-        (4 * self.state().last).max(Duration::from_secs(2))
+        (4 * lock(&self.state).last).max(Duration::from_secs(2))
     }
 
     /// Sets the time that the first launch should take.
     pub(super) fn expect(&self, time: Duration) {
-        self.state().last = time;
+        lock(&self.state).last = time;
     }
 
     /// Runs a launch of `chunks` chunks, and learns from its time.
@@ -72,7 +68,7 @@ impl Pacing {
         if chunks < self.unit {
             return;
         }
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         (state.last, state.quickest) = (time, state.quickest.min(time));
         // Under slow rules a single chunk outlasts the target, and a narrower
         // launch would take just as long.

@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{
-    CHUNK_TURNS, Crew, Roster, Stream, Tally, Turns, keep_going,
-};
+use crate::engine::devices::Devices;
+use crate::engine::{Stream, Tally, Turns, Workers};
 use crate::pig::kernel::Replay;
 use crate::pig::tests::any_rules;
 use crate::pig::{Hold, Kernel};
+use crate::run::{Experiment, Plan, Run};
 
 fn cpu(rules: Rules) -> Arc<dyn Worker> {
     Kernel::fastest().worker(rules).unwrap()
@@ -32,12 +32,12 @@ impl Launcher for Liar {
     fn launch(
         &self,
         chunks: &[Chunk],
-        pulse: Pulse<'_>,
+        check_in: CheckIn<'_>,
     ) -> Result<Vec<u32>, Fault> {
         let mut rows = Vec::new();
         for chunk in chunks {
             let tally = cpu(Rules::default())
-                .play(std::slice::from_ref(chunk), pulse)?;
+                .play(std::slice::from_ref(chunk), check_in)?;
             rows.push(mark(chunk));
             rows.extend(
                 Hold::default().scores().map(|s| tally.count(s) as u32),
@@ -72,32 +72,33 @@ const LIES: [(fn(&mut [u32]), &str); 4] = [
 fn a_device_that_is_wrong_from_the_start_fails_its_test() {
     assert_eq!(liar(2, LIES[0].0).test(Rules::default()), Ok(()));
     for (honest, (spoil, cause)) in [0, 1].into_iter().cycle().zip(LIES) {
-        let reason = liar(honest, spoil).test(Rules::default()).unwrap_err();
-        assert!(reason.contains(cause), "{reason}");
+        let fault = liar(honest, spoil).test(Rules::default()).unwrap_err();
+        assert!(
+            matches!(fault, Fault::WrongCounts(why) if why.contains(cause))
+        );
     }
 }
 
 #[test]
-fn no_count_of_a_lying_launch_is_entered() {
-    let stream = Stream { seed: 9, turns: Turns::MAX };
-    let crew = || Crew::new(cpu(Rules::default()));
+fn no_count_of_a_device_that_has_lied_is_kept() {
     for (spoil, cause) in LIES {
-        let start = move |_| Ok(Arc::new(liar(3, spoil)) as Arc<dyn Worker>);
-        let roster = Roster::new(false, ["liar".into()]);
-        let mut lying = crew().with_devices(roster, start, || Continue(()));
+        let mut devices = Devices::new(false, vec!["liar".into()]);
+        devices
+            .start(move |_| Ok(Arc::new(liar(3, spoil)) as _), || Continue(()));
+        let workers =
+            Workers { cpu: cpu(Rules::default()), devices: Some(devices) };
+        let pig = Experiment::Pig(Rules::default());
+        let start = Run::new(pig, 9, Some(Turns::MAX), None);
         let mut warnings = String::new();
-        let played = lying.drive(stream, 0..1000, |progress| {
-            warnings.extend(progress.warnings().iter().cloned());
-            Continue(())
-        });
-        assert_eq!(played.fault, Some(Fault::NoWorkerLeft(warnings.clone())));
+        let ending =
+            Plan::new(start.clone(), None).play(&workers, |progress| {
+                warnings.extend(progress.warnings().iter().cloned());
+                Continue(())
+            });
+        assert!(ending.played.unwrap_err().to_string().contains(cause));
         assert!(warnings.starts_with("liar is dropped"), "{warnings}");
-        assert!(warnings.contains(cause), "{warnings}");
-        let prefix = 0..played.tally.total() / CHUNK_TURNS;
-        assert_eq!(
-            played.tally,
-            crew().drive(stream, prefix, keep_going).tally
-        );
+        assert!(warnings.contains("the run goes back"), "{warnings}");
+        assert_eq!(ending.run, start);
     }
 }
 

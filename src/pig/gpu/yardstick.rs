@@ -6,7 +6,7 @@ use super::checked::Checked;
 use super::opencl::{Job, OpenCl};
 use super::pacing::Pacing;
 use super::{Device, Launcher, mark, row_length};
-use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
+use crate::engine::{CheckIn, Chunk, Fault, Played, Tally, Worker, worker};
 use crate::pig::Rules;
 use crate::pig::layout::Layout;
 
@@ -14,10 +14,11 @@ use crate::pig::layout::Layout;
 pub(crate) fn generator_limit(
     device: &Device,
     words_per_turn: f64,
-) -> Result<Arc<dyn Worker>, String> {
+) -> Result<Arc<dyn Worker>, Fault> {
     let layout = Layout::new(&Rules::default());
     let launcher =
-        OpenCl::new(device, &layout, Job::Generate { words_per_turn })?;
+        OpenCl::new(device, &layout, Job::Generate { words_per_turn })
+            .map_err(Fault::Device)?;
     let pacing = Pacing::new(launcher.unit(), row_length(&layout));
     Ok(Arc::new(GeneratorAlone(launcher, pacing)))
 }
@@ -29,8 +30,8 @@ impl Worker for GeneratorAlone {
         self.1.width()
     }
 
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
-        self.1.time(chunks.len(), || self.0.launch(chunks, pulse))?;
+    fn play(&self, chunks: &[Chunk], check_in: CheckIn<'_>) -> Played {
+        self.1.time(chunks.len(), || self.0.launch(chunks, check_in))?;
         Ok(all_pigs(chunks))
     }
 }
@@ -40,7 +41,11 @@ impl Worker for GeneratorAlone {
 pub(crate) fn instant_device(cpu: Arc<dyn Worker>) -> Arc<dyn Worker> {
     let layout = Layout::new(&Rules::default());
     let launcher = InstantDevice { row_length: row_length(&layout) };
-    Arc::new(Checked::new(launcher, layout, Arc::new(Lenient(cpu))))
+    // This does the work of a replay, and then agrees with the device.
+    let lenient = worker(cpu.width(), move |chunks, check_in| {
+        cpu.play(chunks, check_in).map(|_| all_pigs(chunks))
+    });
+    Arc::new(Checked::new(launcher, layout, lenient))
 }
 
 struct InstantDevice {
@@ -55,7 +60,7 @@ impl Launcher for InstantDevice {
     fn launch(
         &self,
         chunks: &[Chunk],
-        _: Pulse<'_>,
+        _: CheckIn<'_>,
     ) -> Result<Vec<u32>, Fault> {
         let seeds: Vec<_> = chunks.iter().map(Chunk::seed).collect();
         std::hint::black_box(seeds);
@@ -65,19 +70,6 @@ impl Launcher for InstantDevice {
             (row[0], row[1]) = (mark(chunk), chunk.turns);
         }
         Ok(rows)
-    }
-}
-
-/// Does the work of a replay, and then agrees with the instant device.
-struct Lenient(Arc<dyn Worker>);
-
-impl Worker for Lenient {
-    fn width(&self) -> usize {
-        self.0.width()
-    }
-
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
-        self.0.play(chunks, pulse).map(|_| all_pigs(chunks))
     }
 }
 

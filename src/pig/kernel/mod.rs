@@ -19,39 +19,19 @@ mod tail;
 mod tests;
 mod vector;
 
-use std::fmt;
 use std::sync::Arc;
 
 use self::general::Circuit;
-pub(crate) use self::replay::Replay;
-use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
+pub(super) use self::replay::Replay;
+use crate::engine::{CheckIn, Chunk, Played, Tally, Worker, worker};
 use crate::error::Error;
+use crate::kernel_name::Kernel;
 use crate::pig::{Hold, Rules};
 
 /// The turns that a chunk plays side by side, one per bit of a `u32`.
 pub(super) const LANES: u32 = 32;
 
-/// An implementation of the batch turn loop. All give the same counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kernel {
-    /// 512-bit x86 vectors: AMD from Zen 4, Intel from Ice Lake.
-    Avx512,
-    /// 256-bit x86 vectors.
-    Avx2,
-    /// 128-bit ARM vectors.
-    Neon,
-    /// Plain integer arithmetic, for any processor.
-    Portable,
-    /// The stream's definition, written to be read. Slow.
-    Replay,
-}
-
 impl Kernel {
-    /// Fastest first.
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable, Self::Replay];
-
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(|kernel| kernel.check().is_ok())
@@ -60,27 +40,6 @@ impl Kernel {
     /// The fastest kernel that this processor can run.
     pub fn fastest() -> Self {
         Self::available().next().unwrap_or(Self::Portable)
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Avx512 => "avx512",
-            Self::Avx2 => "avx2",
-            Self::Neon => "neon",
-            Self::Portable => "portable",
-            Self::Replay => "replay",
-        }
-    }
-
-    pub(crate) fn requirement(self) -> &'static str {
-        match self {
-            Self::Avx512 => {
-                "x86-64 with AVX-512 F, DQ, BW, VBMI2 and VPOPCNTDQ"
-            }
-            Self::Avx2 => "x86-64 with AVX2",
-            Self::Neon => "64-bit ARM with NEON",
-            Self::Portable | Self::Replay => "nothing",
-        }
     }
 
     /// Fails if this processor cannot run the kernel.
@@ -95,10 +54,16 @@ impl Kernel {
             return Ok(Arc::new(Replay(rules)));
         }
         let backend = self.backend().ok_or(Error::KernelUnavailable(self))?;
-        Ok(match rules.as_plain() {
-            Some(hold) => Arc::new(Plain(backend, hold)),
-            None => Arc::new(General(backend, Circuit::new(&rules))),
-        })
+        let width = backend.width();
+        if let Some(hold) = rules.as_plain() {
+            return Ok(worker(width, move |all, _| {
+                Ok(backend.play_plain(hold, all))
+            }));
+        }
+        let circuit = Circuit::new(&rules);
+        Ok(worker(width, move |chunks, check_in| {
+            backend.play_general(&circuit, chunks, check_in)
+        }))
     }
 
     /// Draws three words for each of `steps` steps of each chunk, and only XORs
@@ -121,12 +86,6 @@ impl Kernel {
     }
 }
 
-impl fmt::Display for Kernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 /// The circuits in one instruction set. Holding one proves that the processor
 /// has its instructions.
 trait Backend: Sync {
@@ -139,33 +98,9 @@ trait Backend: Sync {
         &self,
         circuit: &Circuit,
         chunks: &[Chunk],
-        pulse: Pulse<'_>,
-    ) -> Result<Tally, Fault>;
+        check_in: CheckIn<'_>,
+    ) -> Played;
 
     /// See [`Kernel::draw`].
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32;
-}
-
-struct Plain(&'static dyn Backend, Hold);
-
-impl Worker for Plain {
-    fn width(&self) -> usize {
-        self.0.width()
-    }
-
-    fn play(&self, chunks: &[Chunk], _: Pulse<'_>) -> Result<Tally, Fault> {
-        Ok(self.0.play_plain(self.1, chunks))
-    }
-}
-
-struct General(&'static dyn Backend, Circuit);
-
-impl Worker for General {
-    fn width(&self) -> usize {
-        self.0.width()
-    }
-
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
-        self.0.play_general(&self.1, chunks, pulse)
-    }
 }

@@ -6,7 +6,7 @@ use rand_pcg::Pcg32;
 use super::general::{self, Circuit};
 use super::vector::{Elements, MAX_WIDTH, Seeds, Vector};
 use super::{Backend, plain};
-use crate::engine::{Chunk, Fault, Pulse, Tally};
+use crate::engine::{CheckIn, Chunk, Played, Tally};
 use crate::pig::Hold;
 
 pub(super) struct Portable;
@@ -24,9 +24,9 @@ impl Backend for Portable {
         &self,
         circuit: &Circuit,
         chunks: &[Chunk],
-        pulse: Pulse<'_>,
-    ) -> Result<Tally, Fault> {
-        general::play::<u64>(circuit, chunks, pulse)
+        check_in: CheckIn<'_>,
+    ) -> Played {
+        general::play::<u64>(circuit, chunks, check_in)
     }
 
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {

@@ -4,7 +4,7 @@
 use rand::Rng;
 
 use super::LANES;
-use crate::engine::{Chunk, Fault, Pulse, Tally, Worker};
+use crate::engine::{CheckIn, Chunk, Played, Tally, Worker};
 use crate::pig::layout::bits_for;
 use crate::pig::{Hold, Outcome, Rolls, Rules};
 
@@ -18,8 +18,8 @@ struct Turn {
 fn play_chunk<const WORDS: usize>(
     rules: Rules,
     chunk: &Chunk,
-    pulse: Pulse<'_>,
-) -> Result<Tally, Fault> {
+    check_in: CheckIn<'_>,
+) -> Played {
     // What each sum of bits is worth, if it is a face. A sum of 0 is the
     // highest.
     let worths: [Option<u32>; 64] = std::array::from_fn(|sum| {
@@ -38,7 +38,7 @@ fn play_chunk<const WORDS: usize>(
         if lanes.iter().all(Option::is_none) {
             break;
         } else if step.is_multiple_of(1 << 14) {
-            pulse()?;
+            check_in()?;
         }
         let words: [u32; WORDS] = std::array::from_fn(|_| rng.next_u32());
         for (i, lane) in lanes.iter_mut().enumerate() {
@@ -72,7 +72,7 @@ impl Worker for Replay {
         1
     }
 
-    fn play(&self, chunks: &[Chunk], pulse: Pulse<'_>) -> Result<Tally, Fault> {
+    fn play(&self, chunks: &[Chunk], check_in: CheckIn<'_>) -> Played {
         let play_chunk = match bits_for(self.0.die.sides()) {
             1 => play_chunk::<1>,
             2 => play_chunk::<2>,
@@ -83,7 +83,7 @@ impl Worker for Replay {
         };
         let mut tally = Tally::default();
         for chunk in chunks {
-            tally.absorb(&play_chunk(self.0, chunk, pulse)?);
+            tally.absorb(&play_chunk(self.0, chunk, check_in)?);
         }
         Ok(tally)
     }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::vector::MAX_WIDTH;
 use super::*;
-use crate::engine::{CHUNK_TURNS, Crew, Stream, Turns};
+use crate::engine::{CHUNK_TURNS, Fault, Stream, Turns};
 use crate::pig::tests::any_rules;
 use crate::pig::{Die, Outcome, Rolls};
 
@@ -72,7 +72,7 @@ fn the_general_circuit_at_its_limits() {
 }
 
 #[test]
-fn long_work_is_given_up_at_its_pulse() {
+fn long_work_is_given_up_when_it_checks_in() {
     let slow = Rules::new(Die::new(&[1, 1]).unwrap()).hold(Hold::MAX);
     for kernel in Kernel::available() {
         let (worker, chunk) =
@@ -133,8 +133,9 @@ fn far_chunks_have_their_known_counts() {
     ] {
         for kernel in Kernel::available() {
             let stream = Stream { seed: 1000, turns: Turns::MAX };
-            let crew = Crew::new(kernel.worker(Rules::default()).unwrap());
-            let tally = crew.replay(stream, chunk..chunk + 1).unwrap();
+            let worker = kernel.worker(Rules::default()).unwrap();
+            let chunks = stream.open(chunk..chunk + 1);
+            let tally = worker.play(&chunks, &mut || Ok(())).unwrap();
             let scores = Hold::default().scores();
             assert_eq!(
                 scores.map(|score| tally.count(score)),

@@ -129,8 +129,8 @@ macro_rules! backend {
                 play_general(
                     circuit: &super::general::Circuit,
                     chunks: &[crate::engine::Chunk],
-                    pulse: crate::engine::Pulse<'_>
-                ) -> Result<crate::engine::Tally, crate::engine::Fault>);
+                    check_in: crate::engine::CheckIn<'_>
+                ) -> crate::engine::Played);
             backend!($features, super::plain::draw::<$vector>,
                 draw(steps: u32, chunks: &[crate::engine::Chunk]) -> u32);
         }

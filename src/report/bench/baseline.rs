@@ -1,16 +1,12 @@
 //! Reads an earlier report of `pigsim bench`.
 
-use std::fs::File;
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::{Machine, Rates, Speed};
 use crate::pig::Hold;
-use crate::run::file::decode::{decode, read_limited};
 
-pub(crate) struct Baseline {
+pub struct Baseline {
     pub(super) machine: Machine,
     results: Vec<StoredRow>,
 }
@@ -31,14 +27,12 @@ struct StoredRow {
 }
 
 impl Baseline {
-    pub(crate) fn read(path: &Path, hold: Hold) -> Result<Self> {
-        let decoded = decode(&read_limited(File::open(path)?)?);
-        let text = decoded.without_mark();
-        let both = serde_json::from_str(text)
-            .ok()
-            .zip(serde_json::from_str(text).ok());
-        let (machine, Stored { hold: own, results }) =
-            both.context("it is not what `pigsim bench --format json` prints")?;
+    pub fn read(text: &str, hold: Hold) -> Result<Self> {
+        const OTHER: &str =
+            "it is not what `pigsim bench --format json` prints";
+        let Stored { hold: own, results } =
+            serde_json::from_str(text).context(OTHER)?;
+        let machine = serde_json::from_str(text).context(OTHER)?;
         let own = own.unwrap_or(Hold::default().get());
         ensure!(
             own == hold.get(),

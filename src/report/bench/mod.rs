@@ -5,8 +5,8 @@ mod measurement;
 
 use std::io::{self, Write};
 
-pub(crate) use self::baseline::Baseline;
-pub(crate) use self::measurement::{Machine, Rates, Speed};
+pub use self::baseline::Baseline;
+pub use self::measurement::{Machine, Rates, Speed};
 use super::ListFormat;
 use super::data::{self, Record};
 use super::layout::{Column, write_grid, write_wrapped};
@@ -18,14 +18,14 @@ const BUSY: f64 = 0.1;
 /// A spread above this is called wide.
 const WIDE: f64 = 0.15;
 
-pub(crate) struct BenchReport {
-    pub(crate) machine: Machine,
-    pub(crate) hold: Hold,
+pub struct BenchReport {
+    pub machine: Machine,
+    pub hold: Hold,
     /// Ratios are to the first.
-    pub(crate) speeds: Vec<Speed>,
+    pub speeds: Vec<Speed>,
     /// The share of the machine that others had meanwhile.
-    pub(crate) others_load: Option<f64>,
-    pub(crate) baseline: Option<Baseline>,
+    pub others_load: Option<f64>,
+    pub baseline: Option<Baseline>,
 }
 
 fn millions(rate: f64) -> String {
@@ -33,7 +33,7 @@ fn millions(rate: f64) -> String {
 }
 
 impl BenchReport {
-    pub(crate) fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<String> {
         let busy = self.others_load.filter(|&load| load > BUSY).map(|load| {
             format!(
                 "the machine is busy: other work had {:.0}% of it, so these \
@@ -64,7 +64,7 @@ impl BenchReport {
         self.baseline.as_ref()?.rates(speed)
     }
 
-    pub(crate) fn write(
+    pub fn write(
         &self,
         out: &mut impl Write,
         format: ListFormat,

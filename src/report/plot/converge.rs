@@ -12,7 +12,7 @@ use crate::report::layout::percent;
 use crate::show::plural;
 
 impl ConvergeReport {
-    pub(crate) fn svg(&self) -> Result<String> {
+    pub fn svg(&self) -> Result<String> {
         let x = Axis::logarithmic(
             "Turns in a run",
             self.steps.iter().map(|s| s.turns as f64),

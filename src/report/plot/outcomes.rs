@@ -181,7 +181,7 @@ impl Distribution {
 }
 
 impl ExactReport {
-    pub(crate) fn svg(&self) -> Result<String> {
+    pub fn svg(&self) -> Result<String> {
         let bars = self.rows.iter().map(|(outcome, chance)| Bar {
             outcome: *outcome,
             estimate: None,
@@ -193,7 +193,7 @@ impl ExactReport {
 }
 
 impl Summary {
-    pub(crate) fn svg(&self) -> Result<String> {
+    pub fn svg(&self) -> Result<String> {
         let has_turns = self.turns() > 0;
         let bars = self.rows.iter().map(|row| Bar {
             outcome: row.outcome,

@@ -14,7 +14,7 @@ const SHARED_DICE: &str = "All points share the same dice, so they stray to \
  the same side. That is no bias.";
 
 impl SweepReport {
-    pub(crate) fn svg(&self) -> Result<String> {
+    pub fn svg(&self) -> Result<String> {
         let played = self.rows.iter().filter(|row| row.turns.is_some()).count();
         let notes = self
             .partial_sentence()

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -13,7 +15,7 @@ const ENDING: &str = ".tmp";
 
 /// The file that `path` stands for, which need not exist yet. A rename must
 /// replace that file, and never a link to it, a device or a pipe.
-pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
     let names_a_directory =
         path.to_string_lossy().ends_with(std::path::is_separator);
     match fs::metadata(path) {
@@ -47,7 +49,7 @@ fn directory(path: &Path) -> &Path {
 
 /// Makes the file that is to take the place of `path`, which [`resolve`] gave.
 /// Fails if `path` is write-protected, which a rename would not notice.
-pub(crate) fn successor(path: &Path) -> io::Result<NamedTempFile> {
+pub fn successor(path: &Path) -> io::Result<NamedTempFile> {
     let old = fs::metadata(path).ok();
     if let Some(old) = &old {
         if old.permissions().readonly() {
@@ -62,7 +64,7 @@ pub(crate) fn successor(path: &Path) -> io::Result<NamedTempFile> {
         .rand_bytes(RANDOM_LENGTH)
         .suffix(ENDING)
         .make_in(directory(path), |name| File::create_new(name))?;
-    // These are courtesies. In a container the owner may have no number at
+    // These may fail. In a container the owner may have no number at
     // all, and some file systems have no permissions.
     if let Some(old) = old {
         #[cfg(unix)]
@@ -76,11 +78,40 @@ pub(crate) fn successor(path: &Path) -> io::Result<NamedTempFile> {
     Ok(new)
 }
 
-/// Writes a new file, syncs it, and renames it to `path`.
-pub(crate) fn replace(path: &Path, contents: &str) -> io::Result<()> {
+/// Writes a new file, syncs it, and renames it to `path`. If another program
+/// has `path` open, as a virus scanner may, this tries for half a second.
+pub fn replace(path: &Path, contents: &str) -> io::Result<()> {
+    // Windows says "access denied", "sharing violation" or "lock violation".
+    let is_in_use = |error: &io::Error| {
+        error.kind() == io::ErrorKind::ResourceBusy
+            || (cfg!(windows)
+                && matches!(error.raw_os_error(), Some(5 | 32 | 33)))
+    };
+    for pause in [10, 20, 50, 120, 300] {
+        match replace_once(path, contents) {
+            Err(error) if is_in_use(&error) => {
+                sleep(Duration::from_millis(pause))
+            }
+            result => return result,
+        }
+    }
+    replace_once(path, contents)
+}
+
+fn replace_once(path: &Path, contents: &str) -> io::Result<()> {
     let mut new = successor(path)?;
     new.as_file_mut().write_all(contents.as_bytes())?;
-    new.as_file().sync_all()?;
+    match new.as_file().sync_all() {
+        // Some file systems cannot sync, such as SMB shares on macOS.
+        #[cfg(unix)]
+        Err(e)
+            if matches!(
+                e.raw_os_error(),
+                Some(libc::ENOTSUP | libc::EINVAL)
+            ) => {}
+        Err(error) if error.kind() == io::ErrorKind::Unsupported => {}
+        synced => synced?,
+    }
     new.persist(path)?;
     // Not every system can sync a directory, and the file is in place anyway.
     let _ = File::open(directory(path)).and_then(|entries| entries.sync_all());

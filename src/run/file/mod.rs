@@ -1,27 +1,25 @@
 //! Run files on disk. docs/run-file.md describes their format.
 
-pub(crate) mod atomic;
-pub(crate) mod decode;
+pub mod atomic;
 mod format;
 mod lock;
 mod saver;
 
 use std::fs::File;
 use std::io;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use self::decode::read_limited;
 use self::lock::Lock;
-use self::saver::Saver;
+pub(super) use self::saver::Saver;
+use super::chunks::covers;
 use super::{Mismatch, Run, Shard};
-use crate::engine::{Crew, Fault};
 use crate::error::Error;
 use crate::show::visible_path;
+use crate::text::{NOT_TEXT, read_limited};
 
 /// Why a file cannot be read or used as a run file.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum FileError {
+pub enum FileError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("another pigsim process is using it and holds its lock")]
@@ -30,6 +28,8 @@ pub(crate) enum FileError {
     Empty,
     #[error("it is not a pigsim run file, as `--save` writes them")]
     Foreign,
+    #[error("it is not a pigsim run file: {NOT_TEXT}")]
+    NotText,
     #[error("it is damaged: {0}")]
     Damaged(String),
     #[error(
@@ -50,12 +50,12 @@ pub(crate) enum FileError {
 
 /// Reads a run file without locking it. A save is atomic, so this is safe
 /// while the run goes on.
-pub(crate) fn read_run(path: &Path) -> Result<Run, FileError> {
+pub fn read_run(path: &Path) -> Result<Run, FileError> {
     format::from_json(&read_limited(File::open(path)?)?)
 }
 
 /// Whether `path` holds a run, even a damaged one or one of a later release.
-pub(crate) fn is_run_file(path: &Path) -> bool {
+pub fn is_run_file(path: &Path) -> bool {
     matches!(
         read_run(path),
         Ok(_) | Err(FileError::Damaged(_) | FileError::Newer { .. })
@@ -63,24 +63,18 @@ pub(crate) fn is_run_file(path: &Path) -> bool {
 }
 
 /// A run file that this process alone may write.
-pub(crate) struct RunFile {
+pub struct RunFile {
     /// The path as the user gave it, for messages.
     given: PathBuf,
     path: PathBuf,
     /// What the file held when it was opened.
-    pub(crate) stored: Option<Run>,
+    pub stored: Option<Run>,
     _lock: Option<Lock>,
-}
-
-/// How playing with a run file ended. Either failure leaves the run whole.
-pub(crate) struct Ending {
-    pub(crate) played: Result<(), Fault>,
-    pub(crate) saved: Result<(), Error>,
 }
 
 impl RunFile {
     /// Locks the file, and reads the run in it if it exists.
-    pub(crate) fn open(given: &Path) -> Result<Self, Error> {
+    pub fn open(given: &Path) -> Result<Self, Error> {
         let open = || -> Result<_, FileError> {
             let path = atomic::resolve(given)?;
             let lock = Lock::beside(&path)?;
@@ -99,7 +93,7 @@ impl RunFile {
         })
     }
 
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         visible_path(&self.given)
     }
 
@@ -107,71 +101,28 @@ impl RunFile {
         Error::RunFile(format!("{verb} {}: {reason}", self.name()))
     }
 
-    fn refusal(&self, mismatch: Mismatch) -> Error {
+    pub(super) fn refusal(&self, mismatch: Mismatch) -> Error {
         self.failure("cannot resume", mismatch)
     }
 
     /// Fails if the file holds a run that cannot become `wanted`.
-    pub(crate) fn check(&self, wanted: &Run) -> Result<(), Error> {
+    pub fn check(&self, wanted: &Run) -> Result<(), Error> {
         let Some(stored) = &self.stored else { return Ok(()) };
         stored.leads_to(wanted).map_err(|mismatch| self.refusal(mismatch))
     }
 
-    /// `wanted`, with whatever the file has of it. Saves that if it is new, or
-    /// if it `will_play`: a file that cannot be saved is found before any work.
-    pub(crate) fn begin(
-        &self,
-        wanted: Run,
-        crew: &Crew<'_>,
-        will_play: impl FnOnce(&Run) -> bool,
-    ) -> Result<Run, Error> {
-        let run = match self.stored.clone() {
-            Some(stored) => {
-                stored.resume(&wanted, crew).map_err(|m| self.refusal(m))?
-            }
-            None => wanted,
-        };
-        if will_play(&run) || self.stored.as_ref() != Some(&run) {
-            self.save(&run)?;
-        }
-        Ok(run)
-    }
-
-    /// Does [`Run::play`], and saves every few seconds and at the end. A save
-    /// that fails on the way becomes a warning.
-    pub(crate) fn play(
-        &self,
-        run: &mut Run,
-        crew: &mut Crew<'_>,
-        mut watch: impl FnMut(&Run, &[String]) -> ControlFlow<()>,
-    ) -> Ending {
-        let had_gaps = !run.gaps().ranges().is_empty();
-        let played = std::thread::scope(|scope| {
-            let mut saver = Saver::new(scope, self);
-            run.play(crew, |now, warnings| {
-                let failure = saver.poll(now).map(|error| {
-                    format!("{error}; playing on, and trying again")
-                });
-                let all: Vec<_> =
-                    warnings.iter().cloned().chain(failure).collect();
-                watch(now, &all)
-            })
-        });
-        Ending { played, saved: if had_gaps { self.save(run) } else { Ok(()) } }
-    }
-
-    fn save(&self, run: &Run) -> Result<(), Error> {
+    pub(super) fn save(&self, run: &Run) -> Result<(), Error> {
         atomic::replace(&self.path, &format::to_json(run))
             .map_err(|error| self.failure("cannot save", error))
     }
 
     /// Saves a `merged` run, unless that would lose what is in the file.
-    pub(crate) fn supersede(&self, merged: &Run) -> Result<(), Error> {
+    pub fn supersede(&self, merged: &Run) -> Result<(), Error> {
         let refuse = |reason| Err(self.failure("will not replace", reason));
         let Some(stored) = &self.stored else { return self.save(merged) };
         match (stored.difference(merged), stored.shard()) {
             (Some(how), _) => refuse(FileError::OtherRun(how)),
-            _ if !merged.done.includes(&stored.done) => {
+            _ if !stored.done.iter().all(|r| covers(&merged.done, r)) => {
                 refuse(FileError::NotCovered)
             }
             // It has the whole sum already, and stays the shard that it is.

@@ -11,31 +11,36 @@ use crate::run::Run;
 /// Leaves a slow disk two seconds of the five that a crash may cost.
 const INTERVAL: Duration = Duration::from_secs(3);
 
-pub(super) struct Saver<'scope, 'env> {
+pub(in crate::run) struct Saver<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
     file: &'env RunFile,
     last_start: Instant,
     saving: Option<ScopedJoinHandle<'scope, Result<(), Error>>>,
+    /// The turns in the last save that was started.
+    saved: u64,
     failing: bool,
 }
 
 impl<'scope, 'env> Saver<'scope, 'env> {
-    pub(super) fn new(
+    pub(in crate::run) fn new(
         scope: &'scope Scope<'scope, 'env>,
         file: &'env RunFile,
     ) -> Self {
         let last_start = Instant::now();
-        Self { scope, file, last_start, saving: None, failing: false }
+        Self { scope, file, last_start, saving: None, saved: 0, failing: false }
     }
 
-    /// Starts to save `run` if that is due. Returns the error of an earlier
+    /// Starts to save `run` if that is due. Returns a warning about an earlier
     /// save, once for each series of failures.
-    pub(super) fn poll(&mut self, run: &Run) -> Option<Error> {
-        let finished = self.saving.take_if(|save| save.is_finished());
+    pub(in crate::run) fn poll(&mut self, run: &Run) -> Option<String> {
+        // A run shrinks when its counts are in doubt, so that cannot wait.
+        let has_shrunk = run.tally.total() < self.saved;
+        let finished = self.saving.take_if(|s| s.is_finished() || has_shrunk);
         let mut result = finished.and_then(|save| save.join().ok());
-        if self.saving.is_none() && self.last_start.elapsed() >= INTERVAL {
+        let is_due = has_shrunk || self.last_start.elapsed() >= INTERVAL;
+        if self.saving.is_none() && is_due {
             let (file, run) = (self.file, run.clone());
-            self.last_start = Instant::now();
+            (self.last_start, self.saved) = (Instant::now(), run.tally.total());
             match thread::Builder::new()
                 .spawn_scoped(self.scope, move || file.save(&run))
             {
@@ -47,6 +52,7 @@ impl<'scope, 'env> Saver<'scope, 'env> {
         }
         let result = result?;
         let was_failing = std::mem::replace(&mut self.failing, result.is_err());
-        result.err().filter(|_| !was_failing)
+        let error = result.err().filter(|_| !was_failing)?;
+        Some(format!("{error}; playing on, and trying again"))
     }
 }

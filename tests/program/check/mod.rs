@@ -85,7 +85,6 @@ fn ways_to_save(output: &str) -> Vec<Vec<u8>> {
     let mut ways = vec![
         utf16(&format!("\u{feff}{crlf}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{output}"), u16::to_be_bytes),
-        utf16(output, u16::to_le_bytes),
     ];
     let texts = [
         format!("\u{feff}{output}"),
@@ -304,6 +303,8 @@ fn files_without_a_table_need_no_turn_count() {
     {
         assert_eq!(diagnosis(file, ""), "no-table");
     }
+    let unmarked = utf16(&RIGHT.output(), u16::to_le_bytes);
+    assert!(piped(unmarked, "check -").exits(1).out.contains("it is not text"));
 }
 
 #[test]

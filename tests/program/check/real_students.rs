@@ -162,10 +162,12 @@ fn of_several_runs_the_one_that_was_asked_for_is_judged() {
 
 #[test]
 fn a_table_that_can_be_read_is_one() {
-    let session = typed(RIGHT).replace('\t', "   ");
-    let windows_1252: Vec<_> =
-        session.bytes().map(|b| if b == b' ' { 0xa0 } else { b }).collect();
-    assert_eq!(diagnosis(windows_1252, ""), "format whitespace");
+    // A byte that is not UTF-8 is one more wrong character.
+    let windows_1252: Vec<_> = typed(RIGHT)
+        .bytes()
+        .map(|b| if b == b'\t' { 0xa0 } else { b })
+        .collect();
+    assert_eq!(diagnosis(windows_1252, ""), "format wording");
 
     let output = RIGHT.output();
     let (head, rows) = output.split_at(output.find("0\t").unwrap());

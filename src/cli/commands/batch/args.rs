@@ -9,12 +9,12 @@ use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
 use crate::cli::rules::RulesOptions;
 use crate::cli::workers::{WorkerOptions, kernel};
-use crate::count;
 use crate::engine::Turns;
 use crate::pig::Kernel;
 use crate::report::Format;
 use crate::run::Shard;
 use crate::stats::turns_for_precision;
+use crate::typed::count;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {

@@ -3,58 +3,57 @@
 mod args;
 mod notes;
 
-use std::ops::ControlFlow;
-
 use anyhow::{Result, bail, ensure};
 pub(in crate::cli) use args::Args;
 
 use super::{conclude, print_summary};
 use crate::cli::meter::Meter;
 use crate::cli::options::Seed;
-use crate::cli::workers::Workers;
 use crate::cli::{Status, signals};
-use crate::engine::{Crew, DEFAULT_SEED, Turns};
-use crate::error::Error;
+use crate::engine::{DEFAULT_SEED, Turns, Workers};
 use crate::pig::Rules;
 use crate::report::Summary;
-use crate::run::file::{Ending, RunFile};
-use crate::run::{Experiment, Run};
+use crate::run::file::RunFile;
+use crate::run::{Ending, Experiment, Plan, Run};
 
 const DEFAULT_TURNS: u64 = 1_000_000_000;
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     // Whatever can be refused is, before any work and before any file changes.
     args.check()?;
-    let mut workers = args.workers.start(args.kernel, args.quiet)?;
+    let hardware = args.workers.start(args.kernel, args.quiet)?;
     let plot = args.plot.prepare(args.save.as_deref())?;
     let file = args.save.as_deref().map(RunFile::open).transpose()?;
     let (wanted, rules) = wanted(&args, file.as_ref())?;
 
     signals::catch()?;
-    let crew = workers.crew(rules)?;
-    let has_work = |run: &Run| {
-        !run.gaps().ranges().is_empty()
-            && (run.turns.is_some() || args.budget.is_some())
-    };
-    let mut run = match &file {
-        Some(file) => file.begin(wanted, &crew, has_work)?,
-        None => wanted,
-    };
-    notes::announce(&args, &run, file.as_ref());
-    let Ending { played, saved } = match has_work(&run) {
-        true => play(&args, &mut run, file.as_ref(), crew, &mut workers),
-        false => Ending { played: Ok(()), saved: Ok(()) },
-    };
+    let mut workers = Workers::new(hardware.kernel.worker(rules)?);
+    let mut plan = Plan::new(wanted, args.budget);
+    let name = file.as_ref().map(RunFile::name);
+    let is_resumed = file.as_ref().is_some_and(|file| file.stored.is_some());
+    if let Some(file) = file {
+        plan = plan.kept_in(file, &workers)?;
+    }
+    notes::announce(&args, &plan.run, is_resumed);
+    let (has_work, before) = (plan.has_work(), plan.run.tally.total());
+    if has_work {
+        workers = hardware.with_devices(workers, rules);
+    }
+    let mut meter =
+        Meter::start(args.quiet || !has_work).continuing(before, args.budget);
+    let Ending { run, played, saved } =
+        plan.play(&workers, |now| meter.watch(now, 0.0, now.target() as f64));
+    let added = (run.tally.total() - before) as f64;
+    meter.close(added, &hardware.credits(added));
 
     let mut summary = Summary::new(run.clone(), args.confidence.level);
     if signals::caught().is_some() || played.is_err() {
         summary = summary.interrupted();
     }
     let printed = print_summary(&summary, args.format);
-    let saved_to = file.as_ref().filter(|_| saved.is_ok());
+    let saved_to = name.filter(|_| saved.is_ok());
     notes::say_how_it_ended(&args, &run, &rules, played.is_err(), saved_to);
-    let [played, saved] =
-        [played.map_err(Error::from), saved].map(|step| Ok(step?));
+    let [played, saved] = [played, saved].map(|step| Ok(step?));
     let plotted = plot.write(|| summary.svg());
     Ok(conclude([played, saved, printed, plotted], signals::status()))
 }
@@ -93,33 +92,4 @@ fn wanted(args: &Args, file: Option<&RunFile>) -> Result<(Run, Rules)> {
     let wanted = Run::new(experiment, seed, turns, shard);
     file.map_or(Ok(()), |file| file.check(&wanted))?;
     Ok((wanted, rules))
-}
-
-/// Plays the chunks that `run` lacks, until a signal or the end of the budget.
-fn play(
-    args: &Args,
-    run: &mut Run,
-    file: Option<&RunFile>,
-    mut crew: Crew<'_>,
-    workers: &mut Workers,
-) -> Ending {
-    let before = run.tally.total();
-    let mut meter = Meter::start(args.quiet).continuing(before, args.budget);
-    let watch = |now: &Run, warnings: &[String]| {
-        let progress = now.progress(warnings);
-        meter.warn(warnings);
-        meter.update(progress.done() as f64, progress.target() as f64);
-        if meter.is_out_of_time() {
-            ControlFlow::Break(())
-        } else {
-            signals::flow()
-        }
-    };
-    let ending = match file {
-        Some(file) => file.play(run, &mut crew, watch),
-        None => Ending { played: run.play(&mut crew, watch), saved: Ok(()) },
-    };
-    workers.dismiss(crew);
-    meter.close((run.tally.total() - before) as f64, &workers.credits());
-    ending
 }

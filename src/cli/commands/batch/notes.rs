@@ -1,15 +1,14 @@
 //! What `pigsim batch` says on standard error before and after it plays.
 
 use super::Args;
-use crate::cli::rules::as_options;
 use crate::cli::{output, signals};
 use crate::pig::Rules;
 use crate::report::Format;
 use crate::run::Run;
-use crate::run::file::RunFile;
-use crate::show::{grouped, plural};
+use crate::show::{grouped, plural, range_list};
+use crate::typed::rules::as_options;
 
-pub(super) fn announce(args: &Args, run: &Run, file: Option<&RunFile>) {
+pub(super) fn announce(args: &Args, run: &Run, is_resumed: bool) {
     if args.quiet {
         return;
     }
@@ -17,7 +16,7 @@ pub(super) fn announce(args: &Args, run: &Run, file: Option<&RunFile>) {
         let turns = plural(turns.get(), "turn");
         output::note(format!("A precision of ±{precision:e} takes {turns}."));
     }
-    if file.is_some_and(|file| file.stored.is_some()) {
+    if is_resumed {
         let (seed, done) = (run.seed, plural(run.tally.total(), "turn"));
         output::note(match run.target() {
             Some(_) if run.is_complete() => "The saved run is finished.".into(),
@@ -38,7 +37,7 @@ pub(super) fn say_how_it_ended(
     run: &Run,
     rules: &Rules,
     has_failed: bool,
-    saved_to: Option<&RunFile>,
+    saved_to: Option<String>,
 ) {
     let shows_turns = args.format != Format::Graded;
     match signals::caught() {
@@ -53,17 +52,17 @@ pub(super) fn say_how_it_ended(
     }
     let Run { seed, done, tally, .. } = run;
     if tally.total() > 0 {
-        output::note(if done.is_prefix() && run.shard().is_none() {
+        output::note(if run.is_prefix() {
             let (turns, rules) = (tally.total(), as_options(rules));
             format!(
                 "The same counts again: pigsim batch {turns} --seed {seed} \
                  {rules}"
             )
         } else {
-            format!("It covers chunks {done} of seed {seed}.")
+            format!("It covers chunks {} of seed {seed}.", range_list(done))
         });
     }
-    if let Some(name) = saved_to.map(RunFile::name) {
+    if let Some(name) = saved_to {
         output::note(format!(
             "Saved in {name}; the same command goes on from there."
         ));

@@ -3,6 +3,7 @@
 mod cases;
 mod machine;
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -12,10 +13,11 @@ use self::cases::Case;
 use self::machine::Load;
 use crate::cli::workers::{WorkerOptions, kernel};
 use crate::cli::{Status, output, pool};
-use crate::count;
 use crate::pig::{Hold, Kernel};
 use crate::report::{Baseline, BenchReport, ListFormat};
 use crate::show::visible_path;
+use crate::text::{decode, read_limited};
+use crate::typed::count;
 
 const ROUNDS: usize = 11;
 /// A machine too slow for all the rounds gets fewer, but enough for a spread.
@@ -45,12 +47,15 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let read = |path: &PathBuf| {
-        Baseline::read(path, args.hold).with_context(|| {
+        let bytes = File::open(path).and_then(read_limited).map_err(Into::into);
+        let baseline =
+            bytes.and_then(|b| Baseline::read(&decode(&b), args.hold));
+        baseline.with_context(|| {
             format!("cannot use {} as the baseline", visible_path(path))
         })
     };
     let baseline = args.baseline.as_ref().map(read).transpose()?;
-    let hardware =
+    let found =
         args.workers.find(args.kernel.unwrap_or_else(Kernel::fastest))?;
     let threads = pool::size(args.workers.threads, args.quiet)?;
     if !args.quiet {
@@ -59,7 +64,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
 
     let (start, load) = (Instant::now(), Load::now());
     let mut cases = cases::on_cpu(args.kernel, args.hold, threads)?;
-    for device in &hardware.devices {
+    for device in found.iter().flat_map(|found| &found.list) {
         cases.push(Case::on_device(device, args.hold)?);
     }
     // The loops take turns, so that a noisy moment does not hit only one.

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::AssignmentOptions;
 use crate::cli::output;
 use crate::cli::prompt::{Answers, Extent};
-use crate::count;
 use crate::engine::Turns;
 use crate::pig::Hold;
+use crate::typed::count;
 
 pub(super) struct Dialogue<'a> {
     options: &'a AssignmentOptions,

@@ -14,13 +14,13 @@ use crate::classroom::Assignment;
 use crate::classroom::edition::Edition;
 use crate::cli::meter::Meter;
 use crate::cli::plot_file::PlotOption;
-use crate::cli::{Status, options, output, rules, signals};
-use crate::count;
+use crate::cli::{Status, options, output, signals};
 use crate::crand::{CRand, Libc};
 use crate::engine::{Tally, Turns};
 use crate::pig::{Die, Exact, GradedTable, Hold, Outcome, Reference};
 use crate::report::{Format, Summary, in_words};
 use crate::run::{Experiment, Run};
+use crate::typed::count;
 
 /// The options that say which run of the assignment is meant.
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub(super) struct AssignmentOptions {
         long,
         value_name = "L",
         default_value = "glibc",
-        value_parser = options::libc()
+        value_parser = options::named(Libc::ALL, Libc::name)
     )]
     pub(super) libc: Libc,
     /// The edition of the assignment
@@ -46,7 +46,7 @@ pub(super) struct AssignmentOptions {
     #[arg(long, value_name = "N", value_parser = options::newlines())]
     pub(super) newlines: Option<u8>,
     // These three are here only to be refused in plain words.
-    #[arg(long, hide = true, value_parser = rules::die)]
+    #[arg(long, hide = true, value_parser = crate::typed::rules::die)]
     die: Option<Die>,
     #[arg(long, hide = true)]
     rolls: Option<String>,
@@ -54,7 +54,7 @@ pub(super) struct AssignmentOptions {
         long,
         hide = true,
         ignore_case = true,
-        value_parser = rules::outcome()
+        value_parser = options::named(Outcome::ALL, Outcome::name)
     )]
     outcome: Option<Outcome>,
 }
@@ -158,10 +158,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
 fn play(reference: Reference, quiet: bool) -> Result<Tally> {
     signals::catch()?;
     let mut meter = Meter::start(quiet);
-    Ok(reference.run_with(|progress| {
-        meter.update(progress.done() as f64, progress.target() as f64);
-        signals::flow()
-    })?)
+    Ok(reference.run_with(|now| meter.watch(now, 0.0, now.target() as f64))?)
 }
 
 fn warn_of_period(libc: Libc, hold: Hold, turns: Turns) {

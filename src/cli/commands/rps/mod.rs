@@ -7,13 +7,13 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use crate::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
-use crate::cli::args::examples;
+use crate::cli::options::examples;
 use crate::cli::output::{self, Out};
 use crate::cli::prompt::{Answers, Extent};
 use crate::cli::{Status, options};
-use crate::count;
 use crate::crand::Libc;
 use crate::rps::Sequence;
+use crate::typed::count;
 
 #[derive(clap::Subcommand)]
 pub(in crate::cli) enum Part {
@@ -45,7 +45,7 @@ pub(in crate::cli) struct System {
         long,
         value_name = "L",
         default_value = "msvc",
-        value_parser = options::libc()
+        value_parser = options::named(Libc::ALL, Libc::name)
     )]
     libc: Libc,
 }

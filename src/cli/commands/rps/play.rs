@@ -5,9 +5,9 @@ use std::io::Write;
 use anyhow::{Context, Result};
 
 use super::{Console, System};
-use crate::count;
 use crate::rps::{Ending, Game, Outcome, Shape};
 use crate::show::{plural, shorten, visible};
+use crate::typed::count;
 
 const SHAPE_PROMPT: &str =
     "Enter your shape (1 for Rock, 2 for Paper, 3 for Scissors): ";

@@ -1,4 +1,21 @@
 //! Counts how many turns ended with each value.
+//!
+//! Values are bit-sliced, so the lanes with one value are found by ANDing its
+//! bits, from the highest down. The invariant is that `matching[j]` has exactly
+//! the lanes whose value agrees with the one being counted from bit j up. Here
+//! five lanes have values of three bits, and 4 to 7 are being counted:
+//!
+//! ```text
+//! value                         5   2   7   -   4
+//! matching[3], any value        1   1   1   0   1
+//! matching[2], AND bit 2        1   0   1   0   1    any  = 3
+//! that AND bit 0                1   0   1   0   0    odd  = 2
+//! that AND bit 1 in its place   0   0   1   0   0    high = 1
+//! that AND both                 0   0   1   0   0    both = 1
+//! ```
+//!
+//! So there are `both` = 1 sevens, `high − both` = 0 sixes, `odd − both` = 1
+//! fives, and the one that is left is a four.
 
 use super::lanes::Ends;
 use super::{BLOCK, Row};
@@ -16,8 +33,7 @@ pub(super) struct Histogram<V> {
     filled: usize,
     /// The bits of the values, window by window.
     bits: Vec<Row<V>>,
-    /// Entry j has the lanes whose value, from bit j up, is the one that is
-    /// being counted. So the last has every lane with a value.
+    /// The last entry has every lane with a value.
     matching: Vec<Row<V>>,
     counts: Vec<[V; LEAF]>,
 }

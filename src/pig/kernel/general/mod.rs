@@ -23,14 +23,14 @@ use self::lanes::{Ends, Lanes};
 use super::LANES;
 use super::tail::{first_lanes, restart};
 use super::vector::{Elements, Seeds, Vector};
-use crate::engine::{Chunk, Fault, Pulse, Tally};
+use crate::engine::{CheckIn, Chunk, Played};
 use crate::pig::Rules;
 use crate::pig::layout::Layout;
 
 /// The steps in a block. A multiple of the three words that are drawn at once,
 /// and few enough for a byte to hold their counts.
 const BLOCK: usize = 30;
-const BLOCKS_PER_PULSE: u32 = 1024;
+const BLOCKS_PER_CHECK_IN: u32 = 1024;
 
 /// One bit of every lane, for each step of a block.
 type Row<V> = [V; BLOCK];
@@ -52,8 +52,8 @@ impl Circuit {
 pub(super) fn play<V: Vector>(
     Circuit { layout, decoder }: &Circuit,
     chunks: &[Chunk],
-    pulse: Pulse<'_>,
-) -> Result<Tally, Fault> {
+    check_in: CheckIn<'_>,
+) -> Played {
     let mut generator = V::generator(&Seeds::new(chunks));
     let turns: Elements =
         array::from_fn(|i| chunks.get(i).unwrap_or(&chunks[0]).turns);
@@ -70,7 +70,7 @@ pub(super) fn play<V: Vector>(
         // of a next turn and nothing needs checking.
         let fewest =
             to_start[..V::WIDTH].iter().fold(u32::MAX, |a, &b| a.min(b));
-        let safe = (fewest / LANES / BLOCK as u32).min(BLOCKS_PER_PULSE);
+        let safe = (fewest / LANES / BLOCK as u32).min(BLOCKS_PER_CHECK_IN);
         let mut ended = V::splat(0);
         for _ in 0..safe.max(1) {
             decoder.draw(&mut generator, &mut rows);
@@ -87,9 +87,9 @@ pub(super) fn play<V: Vector>(
             *left -= ended;
         }
         blocks += safe.max(1);
-        if blocks >= BLOCKS_PER_PULSE {
+        if blocks >= BLOCKS_PER_CHECK_IN {
             blocks = 0;
-            pulse()?;
+            check_in()?;
         }
     }
 

@@ -16,34 +16,44 @@ fn every_version_is_written_as_it_is_read() {
 }
 
 fn assert_damaged(fixture: &str, change: fn(&mut Stored)) {
-    let mut file: Stored = serde_json::from_str(fixture).unwrap();
+    let mut file = serde_json::from_str(fixture)
+        .or_else(|_| serde_json::from_str(fixture).map(Version1::upgrade))
+        .unwrap();
     change(&mut file);
     file.checksum = file.expected_checksum();
-    let error = from_json(&serde_json::to_vec(&file).unwrap()).unwrap_err();
-    assert!(matches!(error, FileError::Damaged(_)), "{error}");
+    assert!(matches!(file.into_run(), Err(FileError::Damaged(_))));
 }
 
 #[test]
 fn a_right_checksum_does_not_excuse_wrong_values() {
-    let changes: [fn(&mut Stored); 10] = [
+    let changes: [fn(&mut Stored); 8] = [
         |file| file.counts[0].count.0 += 1,
         |file| file.counts[0].count.0 = u64::MAX,
-        |file| file.counts[1].score = Some(u32::MAX),
-        |file| file.counts[1].outcome = Some(4096),
+        |file| file.counts[1].outcome = 4096,
         |file| file.done[0].end.0 = u64::MAX,
-        |file| file.hold = Some(0),
+        |file| file.experiment = Identity::Trial(String::new()),
         |file| file.turns = None,
         |file| file.shard = Some(0),
         |file| file.shard_count = Some(u32::MAX),
-        |file| file.format_version = 3 - file.format_version,
     ];
     for fixture in FIXTURES {
         changes.into_iter().for_each(|change| assert_damaged(fixture, change));
     }
-    assert_damaged(FIXTURES[1], |file| file.counts[1].outcome = Some(4000));
-    assert_damaged(FIXTURES[2], |file| {
-        file.experiment = Some(Identity::Trial(String::new()));
-    });
+    assert_damaged(FIXTURES[1], |file| file.counts[1].outcome = 4000);
+}
+
+#[test]
+fn no_version_has_the_keys_of_another() {
+    for (fixture, own, other) in [
+        (FIXTURES[0], "\"score\"", "\"outcome\""),
+        (FIXTURES[0], "\"format_version\": 1", "\"format_version\": 2"),
+        (FIXTURES[2], "\"outcome\"", "\"score\""),
+        (FIXTURES[2], "\"seed\"", "\"hold\": 20, \"seed\""),
+        (FIXTURES[2], "\"format_version\": 2", "\"format_version\": 1"),
+    ] {
+        let error = from_json(fixture.replace(own, other).as_bytes());
+        assert!(error.unwrap_err().to_string().contains("unknown field"));
+    }
 }
 
 proptest! {

@@ -1,18 +1,23 @@
 //! The run file's JSON. Every released version of it must stay readable.
 //!
-//! Plain Pig is written as version 1, so that older releases can merge it.
-//! Version 2 has an `experiment` for the `hold`, and `outcome` for `score`.
+//! Plain Pig is written as `version1`, so that older releases can merge it.
+
+#[cfg(test)]
+mod tests;
+mod version1;
 
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use self::version1::Version1;
 use super::FileError;
-use super::decode::decode;
 use crate::engine::{STREAM_VERSION, Tally, Turns};
 use crate::pig::{Die, Hold, Outcome, Rolls, Rules};
-use crate::run::{ChunkSet, Experiment, Run, Shard, Split};
+use crate::run::chunks::covers;
+use crate::run::{Experiment, Run, Shard, Split, set_of};
 use crate::show::{shorten, visible};
+use crate::text::{decode, is_binary};
 
 const FORMAT: &str = "pigsim-run";
 const NEWEST_VERSION: u32 = 2;
@@ -21,7 +26,7 @@ const NEWEST_VERSION: u32 = 2;
 /// it, so a large foreign file takes no memory.
 #[derive(Deserialize)]
 struct Header {
-    format: String,
+    format: Option<String>,
     format_version: Option<u64>,
     stream_version: Option<u64>,
 }
@@ -33,10 +38,7 @@ struct Stored {
     format_version: u32,
     stream_version: u32,
     seed: Large,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hold: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    experiment: Option<Identity>,
+    experiment: Identity,
     turns: Option<Large>,
     shard: Option<u32>,
     shard_count: Option<u32>,
@@ -67,10 +69,7 @@ struct Chunks {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Count {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    outcome: Option<u32>,
+    outcome: u32,
     count: Large,
 }
 
@@ -95,11 +94,8 @@ impl TryFrom<String> for Large {
 
 pub(super) fn to_json(run: &Run) -> String {
     let plain = run.experiment.rules().and_then(|rules| rules.as_plain());
-    let count = |outcome| Count {
-        score: plain.map(|_| outcome),
-        outcome: plain.is_none().then_some(outcome),
-        count: Large(run.tally.count(outcome)),
-    };
+    let count =
+        |outcome| Count { outcome, count: Large(run.tally.count(outcome)) };
     let chunks = |r: &std::ops::Range<u64>| Chunks {
         start: Large(r.start),
         end: Large(r.end),
@@ -109,12 +105,11 @@ pub(super) fn to_json(run: &Run) -> String {
         format_version: if plain.is_some() { 1 } else { 2 },
         stream_version: STREAM_VERSION,
         seed: Large(run.seed),
-        hold: plain.map(Hold::get),
-        experiment: plain.is_none().then(|| Identity::of(&run.experiment)),
+        experiment: Identity::of(&run.experiment),
         turns: run.turns.map(|turns| Large(turns.get())),
         shard: run.shard().map(Shard::index),
         shard_count: run.shard_count(),
-        done: run.done.ranges().iter().map(chunks).collect(),
+        done: run.done.iter().map(chunks).collect(),
         counts: match plain {
             Some(hold) => hold.scores().map(count).into(),
             None => {
@@ -124,8 +119,11 @@ pub(super) fn to_json(run: &Run) -> String {
         checksum: String::new(),
     };
     file.checksum = file.expected_checksum();
-    serde_json::to_string_pretty(&file).expect("it has only plain fields")
-        + "\n"
+    let text = match plain {
+        Some(hold) => serde_json::to_string_pretty(&Version1::of(file, hold)),
+        None => serde_json::to_string_pretty(&file),
+    };
+    text.expect("it has only plain fields") + "\n"
 }
 
 fn damaged(cause: impl Display) -> FileError {
@@ -138,17 +136,19 @@ fn require(condition: bool, otherwise: &str) -> Result<(), FileError> {
 
 pub(super) fn from_json(bytes: &[u8]) -> Result<Run, FileError> {
     let decoded = decode(bytes);
-    let text = decoded.without_mark().trim();
+    let text = decoded.trim_start_matches('\u{feff}').trim();
     if text.is_empty() {
         return Err(FileError::Empty);
+    } else if is_binary(text) {
+        return Err(FileError::NotText);
     }
     // No string of ours is long, and an error would repeat it several times.
     let is_brief = text.split('"').all(|piece| piece.len() < 1 << 20);
     let looks_ours = !text.starts_with('<') && text.contains(FORMAT);
     let header = match is_brief.then(|| serde_json::from_str::<Header>(text)) {
-        Some(Ok(header)) if header.format == FORMAT => header,
+        Some(Ok(header)) if header.format.as_deref() == Some(FORMAT) => header,
         None if looks_ours => return Err(damaged("a value is far too long")),
-        Some(Err(error)) if looks_ours && !is_other_json(&error) => {
+        Some(Err(error)) if looks_ours => {
             return Err(damaged(error));
         }
         _ => return Err(FileError::Foreign),
@@ -167,12 +167,11 @@ pub(super) fn from_json(bytes: &[u8]) -> Result<Run, FileError> {
             Some(_) => {}
         }
     }
-    serde_json::from_str::<Stored>(text).map_err(damaged)?.into_run()
-}
-
-/// Such as a report, which may well mention the format's name.
-fn is_other_json(error: &serde_json::Error) -> bool {
-    error.to_string().starts_with("missing field")
+    let stored = match header.format_version {
+        Some(1) => serde_json::from_str(text).map(Version1::upgrade),
+        _ => serde_json::from_str(text),
+    };
+    stored.map_err(damaged)?.into_run()
 }
 
 impl Identity {
@@ -214,74 +213,49 @@ impl Identity {
     }
 }
 
-/// The CRC-32 of words with a space between.
-#[derive(Default)]
-struct Checksum(Option<crc32fast::Hasher>);
-
-impl Checksum {
-    fn add(&mut self, word: impl Display) -> &mut Self {
-        let space = if self.0.is_some() { " " } else { "" };
-        self.0
-            .get_or_insert_default()
-            .update(format!("{space}{word}").as_bytes());
-        self
-    }
-
-    fn add_or_null(&mut self, word: Option<impl Display>) -> &mut Self {
-        self.add(word.map_or("null".into(), |word| word.to_string()))
-    }
+fn or_null(value: Option<impl ToString>) -> String {
+    value.map_or("null".into(), |value| value.to_string())
 }
 
 impl Stored {
-    /// Covers the values in the file's order.
+    /// The CRC-32 of the values in the file's order, with spaces between.
     fn expected_checksum(&self) -> String {
-        let mut sum = Checksum::default();
-        sum.add(self.format_version).add(self.stream_version).add(self.seed.0);
-        match &self.experiment {
-            None => sum.add_or_null(self.hold),
-            Some(Identity::Trial(name)) => sum.add("trial").add(name),
-            Some(Identity::Pig { die, hold, rolls, outcome }) => {
-                let sum = die.iter().fold(sum.add("pig"), Checksum::add);
-                sum.add_or_null(*hold).add_or_null(*rolls).add(outcome)
+        let experiment = match &self.experiment {
+            Identity::Pig { hold, .. } if self.format_version == 1 => {
+                or_null(*hold)
             }
+            Identity::Pig { die, hold, rolls, outcome } => {
+                let faces: String =
+                    die.iter().map(|face| format!(" {face}")).collect();
+                format!(
+                    "pig{faces} {} {} {outcome}",
+                    or_null(*hold),
+                    or_null(*rolls)
+                )
+            }
+            Identity::Trial(name) => format!("trial {name}"),
         };
-        sum.add_or_null(self.turns.map(|turns| turns.0));
-        sum.add_or_null(self.shard).add_or_null(self.shard_count);
-        for Chunks { start, end } in &self.done {
-            sum.add(start.0).add(end.0);
-        }
-        for Count { score, outcome, count } in &self.counts {
-            sum.add_or_null(score.or(*outcome)).add(count.0);
-        }
-        format!("{:08x}", sum.0.unwrap_or_default().finalize())
+        let Self { format_version, stream_version, seed: Large(seed), .. } =
+            self;
+        let [shard, shard_count] = [self.shard, self.shard_count].map(or_null);
+        let turns = or_null(self.turns.map(|turns| turns.0));
+        let mut text = format!(
+            "{format_version} {stream_version} {seed} {experiment} {turns} \
+             {shard} {shard_count}"
+        );
+        let done =
+            self.done.iter().map(|chunks| (chunks.start.0, chunks.end.0));
+        let counts = self.counts.iter().map(|c| (c.outcome.into(), c.count.0));
+        text.extend(done.chain(counts).map(|(a, b)| format!(" {a} {b}")));
+        format!("{:08x}", crc32fast::hash(text.as_bytes()))
     }
 
     fn experiment_and_tally(&self) -> Result<(Experiment, Tally), FileError> {
-        let experiment =
-            match (self.format_version, self.hold, &self.experiment) {
-                (1, Some(hold), None) => {
-                    Experiment::Pig(Hold::new(hold).map_err(damaged)?.into())
-                }
-                (2, None, Some(identity)) => identity.read()?,
-                _ => {
-                    return Err(damaged(
-                        "its keys are not those of its version",
-                    ));
-                }
-            };
-        let pair =
-            |row: &Count| match (self.format_version, row.score, row.outcome) {
-                (1, Some(key), None) | (2, None, Some(key)) => {
-                    Ok((key, row.count.0))
-                }
-                _ => Err(damaged("a count has the keys of another version")),
-            };
-        let counts =
-            self.counts.iter().map(pair).collect::<Result<Vec<_>, _>>()?;
-        let tally =
-            Tally::from_counts(counts.iter().copied()).map_err(damaged)?;
+        let experiment = self.experiment.read()?;
+        let counts = self.counts.iter().map(|row| (row.outcome, row.count.0));
+        let tally = Tally::from_counts(counts).map_err(damaged)?;
         let rows = experiment.rows(&tally);
-        let mut listed = counts.iter().map(|&(outcome, _)| outcome);
+        let mut listed = self.counts.iter().map(|row| row.outcome);
         let fits = match self.format_version {
             1 => listed.eq(rows),
             _ => listed.all(|outcome| rows.binary_search(&outcome).is_ok()),
@@ -316,15 +290,14 @@ impl Stored {
             seed: self.seed.0,
             turns: turns.transpose().map_err(damaged)?,
             split,
-            done: self.done.iter().map(|r| r.start.0..r.end.0).collect(),
+            done: set_of(self.done.iter().map(|r| r.start.0..r.end.0)),
             tally,
         };
         require(
-            ChunkSet::from_iter([run.chunks()]).includes(&run.done),
+            run.done.iter().all(|r| covers(&set_of([run.chunks()]), r)),
             "it lists chunks outside its run",
         )?;
-        let played =
-            run.done.ranges().iter().map(|r| run.stream().turns.within(r));
+        let played = run.done.iter().map(|r| run.stream().turns.within(r));
         require(
             run.tally.total() == played.sum::<u64>(),
             "its counts do not add up to its chunks",
@@ -332,6 +305,3 @@ impl Stored {
         Ok(run)
     }
 }
-
-#[cfg(test)]
-mod tests;

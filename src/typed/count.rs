@@ -7,37 +7,32 @@ use crate::pig::{Hold, Rolls};
 use crate::show::{shorten, visible};
 
 /// Reads a number of turns.
-pub(crate) fn turns(text: &str) -> Result<Turns> {
+pub fn turns(text: &str) -> Result<Turns> {
     let turns = in_range(text, "the number of turns", 1, Turns::MAX.get())?;
     Ok(Turns::new(turns)?)
 }
 
 /// Reads a hold value.
-pub(crate) fn hold(text: &str) -> Result<Hold> {
+pub fn hold(text: &str) -> Result<Hold> {
     let hold = in_range(text, "the hold value", 1, Hold::MAX.get().into())?;
     Ok(Hold::new(hold as u32)?)
 }
 
 /// Reads a number of rolls.
-pub(crate) fn rolls(text: &str) -> Result<Rolls> {
+pub fn rolls(text: &str) -> Result<Rolls> {
     let rolls =
         in_range(text, "the number of rolls", 1, Rolls::MAX.get().into())?;
     Ok(Rolls::new(rolls as u32)?)
 }
 
 /// Reads a C `int` or `unsigned` as `srand` does: a negative one wraps.
-pub(crate) fn c_seed(text: &str) -> Result<u32> {
+pub fn c_seed(text: &str) -> Result<u32> {
     let (min, max) = (i32::MIN.into(), u32::MAX.into());
     Ok(within(text, "the seed", min, max)? as u32)
 }
 
 /// Reads a number from `min` to `max`. Errors call it `what`.
-pub(crate) fn in_range(
-    text: &str,
-    what: &str,
-    min: u64,
-    max: u64,
-) -> Result<u64> {
+pub fn in_range(text: &str, what: &str, min: u64, max: u64) -> Result<u64> {
     Ok(within(text, what, min.into(), max.into())? as u64)
 }
 
@@ -60,7 +55,7 @@ fn within(text: &str, what: &str, min: i128, max: i128) -> Result<i128> {
 
 /// Why a text is not a whole number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Fault {
+pub enum Fault {
     #[error("is empty")]
     Empty,
     #[error("is not a number such as 10000, 1,000,000, 1e6 or 10M")]
@@ -74,7 +69,7 @@ pub(crate) enum Fault {
 }
 
 /// Reads any whole number. One too large for the result saturates.
-pub(crate) fn integer(text: &str) -> Result<i128, Fault> {
+pub fn integer(text: &str) -> Result<i128, Fault> {
     let text = trim(text).to_ascii_lowercase();
     if text.is_empty() {
         return Err(Fault::Empty);

@@ -1,0 +1,50 @@
+//! Tells a shell's lines from a program's.
+
+/// The text up to the shell's next prompt.
+pub(super) fn before_shell_line(tail: &str) -> &str {
+    let lines =
+        tail.split_inclusive('\n').take_while(|line| !is_shell_line(line));
+    let (own, shell) = tail.split_at(lines.map(str::len).sum());
+    // cmd.exe and IDEs put a blank line first; Unix shells do not.
+    let adds_blank =
+        shell.lines().next().is_some_and(|line| !line.contains(['$', '%']));
+    if adds_blank && own.ends_with("\n\n") {
+        &own[..own.len() - 1]
+    } else {
+        own
+    }
+}
+
+/// Whether a shell or an IDE wrote this line, by the look of it. That is all
+/// there is to go by where no typed answer shows where the program began.
+pub(super) fn is_shell_line(line: &str) -> bool {
+    const STARTS: [&str; 15] = [
+        "% ",
+        "./",
+        ".\\",
+        "❯",
+        "➜",
+        "λ ",
+        "┌──",
+        "PS ",
+        "Script started",
+        "Script done",
+        "Press any key",
+        "Process finished",
+        "Process returned",
+        "Program ended",
+        "...Program finished",
+    ];
+    let line = line.trim();
+    let words = || line.split_whitespace().take(4);
+    let is_place = |word: &str| word.contains(['@', '~', '/', '\\']);
+    let ends_prompt = |word: &str| word.ends_with(['%', '#', '>']);
+    STARTS.iter().any(|start| line.starts_with(start))
+        || matches!(line, "exit" | "logout")
+        || line.contains(") exited with code")
+        || words().any(|word| word.ends_with('$'))
+        // C:\pig>pig.exe
+        || (line.get(1..3) == Some(":\\") && line.contains('>'))
+        // ada@mac pig % ./a.out, root@box:~# ./a.out, > .\pig.exe
+        || (words().any(is_place) && words().any(ends_prompt))
+}

@@ -1,0 +1,45 @@
+//! Sets aside what a terminal has added to a program's output.
+
+use super::prompt::Head;
+use super::row::Table;
+use super::saving::Saving;
+use super::shell::before_shell_line;
+
+impl Saving {
+    /// Notes what a terminal has added, and returns the program's own part of
+    /// what follows the table's last number.
+    pub(super) fn set_terminal_aside<'a>(
+        &mut self,
+        head: &Head<'_>,
+        table: &Table<'a>,
+    ) -> &'a str {
+        let is_typed = !head.answers.is_empty();
+        let own = if is_typed {
+            rest_of_last_row(table)
+        } else {
+            before_shell_line(table.tail)
+        };
+        let has_shell_lines =
+            !head.before.is_empty() || own.len() < table.tail.len();
+        self.is_session = is_typed || has_shell_lines;
+        self.note(
+            has_shell_lines,
+            "it has a terminal session's other lines around it",
+        );
+        self.note(is_typed, "it shows the typed answer, as a terminal does");
+        // A copy of the screen often stops at the end of the last row.
+        if self.is_session && table.tail.is_empty() { "\n" } else { own }
+    }
+}
+
+/// In a session, the program ends with the last row. Anything on that line that
+/// the row above does not have is the shell's prompt.
+fn rest_of_last_row<'a>(table: &Table<'a>) -> &'a str {
+    let line = table.tail.split_inclusive('\n').next().unwrap_or_default();
+    let above = table.rows.iter().rev().nth(1).map_or("", |row| row.after);
+    match line.strip_prefix(above).unwrap_or(line).trim() {
+        "" => line,
+        _ if line.starts_with(above) => &line[..above.len()],
+        _ => "",
+    }
+}

@@ -1,0 +1,204 @@
+//! The engine among devices that fail, hang or crawl.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
+
+use rand::Rng;
+
+use super::Devices;
+use crate::engine::*;
+
+const CHUNKS: u64 = 200;
+
+/// Gives all of a chunk's turns one outcome, which depends on its generator.
+fn honest(chunks: &[Chunk]) -> Tally {
+    let counts = |chunk: &Chunk| {
+        (chunk.rng.clone().next_u32() % 64, u64::from(chunk.turns))
+    };
+    Tally::of(chunks.iter().map(counts))
+}
+
+fn stream() -> Stream {
+    Stream { seed: 5, turns: Turns::new(CHUNKS * CHUNK_TURNS - 7).unwrap() }
+}
+
+fn expected(turns: u64) -> Tally {
+    honest(&stream().open(0..turns.div_ceil(CHUNK_TURNS)))
+}
+
+/// Plays `good` launches, and then does `trouble` first in each.
+struct Mock {
+    good: usize,
+    trouble: fn() -> Result<(), Fault>,
+    patience: Duration,
+    launches: Arc<AtomicUsize>,
+}
+
+impl Mock {
+    fn new(good: usize, trouble: fn() -> Result<(), Fault>) -> Self {
+        let patience = Duration::from_secs(3600);
+        Self { good, trouble, patience, launches: Arc::default() }
+    }
+
+    fn with_patience(self, milliseconds: u64) -> Self {
+        Self { patience: Duration::from_millis(milliseconds), ..self }
+    }
+}
+
+impl Worker for Mock {
+    fn width(&self) -> usize {
+        7
+    }
+
+    fn play(&self, chunks: &[Chunk], _: CheckIn<'_>) -> Played {
+        // The run's first launch is a good one, even if another overtakes it.
+        let is_first = chunks[0].seed() == stream().open(0..1)[0].seed();
+        let is_spared = is_first && self.good > 0;
+        if !is_spared && self.launches.fetch_add(1, SeqCst) >= self.good {
+            (self.trouble)()?;
+        }
+        Ok(honest(chunks))
+    }
+
+    fn patience(&self) -> Duration {
+        self.patience
+    }
+}
+
+fn fail() -> Result<(), Fault> {
+    Err(Fault::Device("it overheated".into()))
+}
+
+fn hang() -> Result<(), Fault> {
+    loop {
+        thread::park();
+    }
+}
+
+struct Ended {
+    result: Result<(), Fault>,
+    tally: Tally,
+    warnings: Vec<String>,
+    devices: Devices,
+}
+
+fn run(
+    uses_cpu: bool,
+    mocks: Vec<Mock>,
+    mut watch: impl FnMut() -> ControlFlow<()> + Send,
+) -> Ended {
+    // The CPU holds back until the device has had its chance to fail.
+    let (launches, good) = (Arc::clone(&mocks[0].launches), mocks[0].good);
+    let cpu = worker(2, move |chunks, _| {
+        while launches.load(SeqCst) <= good {
+            thread::yield_now();
+        }
+        Ok(honest(chunks))
+    });
+    let names = (0..mocks.len()).map(|index| format!("mock {index}"));
+    let mut devices = Devices::new(uses_cpu, names.collect());
+    let mocks: Vec<_> = mocks.into_iter().map(Arc::new).collect();
+    devices.start(move |index| Ok(mocks[index].clone() as _), || Continue(()));
+    let workers = Workers { cpu, devices: Some(devices.clone()) };
+    let (mut tally, mut warnings) = (Tally::default(), Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let result = pool.install(|| {
+        workers.play(stream(), 0..CHUNKS, |counts, new| {
+            tally = expected(counts.total());
+            assert_eq!(counts, &tally);
+            warnings.extend_from_slice(new);
+            watch()
+        })
+    });
+    Ended { result, tally, warnings, devices }
+}
+
+fn to_the_end(uses_cpu: bool, mocks: Vec<Mock>) -> Ended {
+    let ended = run(uses_cpu, mocks, || Continue(()));
+    assert_eq!(ended.result, Ok(()));
+    assert_eq!(ended.tally.total(), stream().turns.get());
+    ended
+}
+
+fn turns_of(ended: &Ended, device: usize) -> u64 {
+    ended.devices.shares().devices[device].turns
+}
+
+#[test]
+fn devices_alone_play_the_whole_run() {
+    let ended =
+        to_the_end(false, vec![Mock::new(999, fail), Mock::new(999, fail)]);
+    assert_eq!(ended.warnings, [""; 0]);
+    assert_eq!(turns_of(&ended, 0) + turns_of(&ended, 1), ended.tally.total());
+}
+
+#[test]
+fn a_device_that_fails_is_named_once_and_the_cpu_takes_its_chunks() {
+    let ended = to_the_end(true, vec![Mock::new(3, fail)]);
+    assert_eq!(ended.warnings, ["mock 0 is dropped: it overheated"]);
+    let ended = to_the_end(true, vec![Mock::new(1, || panic!("in a driver"))]);
+    assert_eq!(ended.warnings, ["mock 0 is dropped: its driver failed"]);
+}
+
+#[test]
+fn another_device_takes_the_chunks_of_one_that_fails() {
+    let slow = Mock::new(0, || {
+        thread::sleep(Duration::from_millis(2));
+        Ok(())
+    });
+    let ended = to_the_end(false, vec![Mock::new(0, fail), slow]);
+    assert_eq!(turns_of(&ended, 0), 0);
+}
+
+#[test]
+fn the_prefix_is_kept_when_no_worker_is_left() {
+    let late_failure = || {
+        thread::sleep(Duration::from_millis(200));
+        fail()
+    };
+    for (mock, cause) in [
+        (Mock::new(6, late_failure), "it overheated"),
+        (Mock::new(1, hang).with_patience(20), "it has not answered"),
+    ] {
+        let ended = run(false, vec![mock], || Continue(()));
+        let [warning] = &ended.warnings[..] else { panic!("one is due") };
+        assert!(warning.starts_with(&format!("mock 0 is dropped: {cause}")));
+        assert!(
+            matches!(ended.result, Err(Fault::Device(e)) if e.ends_with(warning))
+        );
+        assert!(ended.tally.total() > 0);
+    }
+}
+
+/// Without the takeover, the run would go on until the device was dropped.
+#[test]
+fn the_cpu_takes_over_a_late_launch_and_the_device_is_kept() {
+    let ended = to_the_end(true, vec![Mock::new(2, hang).with_patience(500)]);
+    assert_eq!(ended.warnings, [""; 0]);
+}
+
+#[test]
+fn progress_and_a_stop_do_not_wait_for_a_launch() {
+    for uses_cpu in [true, false] {
+        let mut looks = 0;
+        let ended = run(uses_cpu, vec![Mock::new(2, hang)], || {
+            looks += 1;
+            if looks < 4 { Continue(()) } else { Break(()) }
+        });
+        assert!(ended.result.is_ok() && looks >= 4);
+        assert!(ended.tally.total() < stream().turns.get());
+    }
+}
+
+#[test]
+fn a_device_that_does_not_start_is_dropped_and_none_delays_a_stop() {
+    let [mut refused, mut stuck] =
+        [(); 2].map(|()| Devices::new(true, vec!["mock".into()]));
+    refused.start(|_| fail().map(|()| unreachable!()), || Continue(()));
+    assert_eq!(refused.shares().warnings, ["mock is dropped: it overheated"]);
+    stuck.start(|_| hang().map(|()| unreachable!()), || Break(()));
+    assert!(stuck.ready.is_empty());
+}
