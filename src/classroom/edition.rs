@@ -1,15 +1,9 @@
-//! The words of the assignments, and the Pig assignment's two editions.
+//! The Pig assignment's two editions.
 
 use std::ops::RangeInclusive;
 
 use crate::engine::DEFAULT_SEED;
 use crate::pig::Hold;
-
-// Rock-Paper-Scissors, in the course's own wording.
-pub const COUNT_PROMPT: &str =
-    "Enter the num of shapes in the sequence (1 to 20): ";
-pub const SEED_PROMPT: &str = "Enter the seed for random number generation: ";
-pub const OUT_OF_RANGE: &str = "Your input number is out of range.";
 
 /// An edition of the course assignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

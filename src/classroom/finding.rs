@@ -2,6 +2,7 @@
 //! appear in the JSON and CSV, and must not change.
 
 use super::distinct;
+use crate::crand::Libc;
 
 /// What one or more outputs of the same program show.
 #[derive(Default)]
@@ -15,22 +16,24 @@ pub struct Finding {
 
 pub struct Judgement {
     pub verdict: Verdict,
+    /// All is right that is not a number, whatever the numbers are.
+    pub has_right_text: bool,
     /// The count that the output was judged against.
     pub turns: Option<u64>,
     /// The lines that differ, safe to print.
     pub diff: Vec<String>,
 }
 
-impl Finding {
-    pub fn without_table(reason: &str) -> Self {
-        let run = Judgement {
-            verdict: Verdict::NoTable,
-            turns: None,
-            diff: Vec::new(),
-        };
-        Self { runs: vec![run], causes: Vec::new(), notes: vec![reason.into()] }
-    }
+impl Judgement {
+    pub const NO_TABLE: Self = Self {
+        verdict: Verdict::NoTable,
+        has_right_text: false,
+        turns: None,
+        diff: Vec::new(),
+    };
+}
 
+impl Finding {
     /// Joins the findings of a program's runs. They mostly have the same faults
     /// with other numbers, so each kind of cause comes from one run only.
     pub fn of_runs(findings: impl IntoIterator<Item = Self>) -> Self {
@@ -117,6 +120,13 @@ impl Cause {
         format!("{}{}{mark}", self.kind.name(), which.unwrap_or_default())
     }
 
+    /// The library that a cause of that kind names.
+    pub fn libc(&self) -> Option<Libc> {
+        Libc::ALL
+            .into_iter()
+            .find(|libc| self.which.as_deref() == Some(libc.name()))
+    }
+
     pub fn of(self, which: impl ToString) -> Self {
         Self { which: Some(which.to_string()), ..self }
     }
@@ -168,9 +178,24 @@ kinds! {
     Timeout "timeout"
     Crash "crash"
     Flood "flood"
+    Compile "compile"
+    Counters "counters"
+    Rolls "rolls"
+    Input "input"
 }
 
 impl Kind {
+    /// Whether it is about which numbers `rand()` gave.
+    pub fn is_about_dice(self) -> bool {
+        matches!(self, Self::Libc | Self::Seed | Self::Clock)
+    }
+
+    /// Whether it is about how the numbers were printed or saved.
+    pub fn is_about_text(self) -> bool {
+        use Kind::*;
+        matches!(self, Saving | Whitespace | Wording | Rows | Digits)
+    }
+
     pub fn because(self, message: impl Into<String>) -> Cause {
         Cause {
             kind: self,

@@ -1,21 +1,25 @@
 //! The course assignment as students and graders meet it.
 //!
 //! `reading` recovers what a program printed, and finds the faults of its text.
-//! `diagnosis` explains its numbers. `pigsim check` does that with files, and
-//! `grading` with programs that it runs.
+//! `diagnosis` explains its numbers. `rps` does both for the second assignment,
+//! and `style` looks at a source. Text goes in, and findings come out.
 
+pub mod comparison;
 pub mod diagnosis;
 pub mod diff;
 pub mod edition;
 pub mod finding;
+pub mod rand_use;
 pub mod reading;
+pub mod rps;
+pub mod style;
 #[cfg(all(test, feature = "report"))]
 mod tests;
 
 use self::edition::Edition;
 use crate::crand::Libc;
 use crate::engine::Turns;
-use crate::pig::Hold;
+use crate::pig::{GradedTable, Hold, Reference};
 
 /// More would take minutes to replay in every setting.
 pub const MAX_TURNS: u64 = 100_000_000;
@@ -30,6 +34,35 @@ pub struct Assignment {
     pub hold: Option<Hold>,
     pub turns: Option<Turns>,
     pub newlines: Option<u8>,
+}
+
+impl Assignment {
+    /// The command that shows the dice of the first turns.
+    pub fn trace_command(&self, hold: Hold) -> String {
+        let Self { libc, seed, .. } = *self;
+        let options = [
+            (libc != Libc::Glibc).then(|| format!(" --libc {libc}")),
+            (seed != Edition::HoldAt20.seed())
+                .then(|| format!(" --seed {seed}")),
+            (hold != Hold::default()).then(|| format!(" --hold {hold}")),
+        ];
+        let options: String = options.into_iter().flatten().collect();
+        format!("pigsim reference 5 --trace{options}")
+    }
+
+    /// All that comes before the table, when the answers are piped in.
+    pub fn prompts(&self, hold: Hold) -> String {
+        let first = self.edition.hold_prompt().map(|ask| format!("{ask}\n"));
+        let newlines = "\n".repeat(*self.edition.newlines(self.newlines).end());
+        first.unwrap_or_default() + &self.edition.turns_prompt(hold) + &newlines
+    }
+
+    /// What a right program prints.
+    pub fn right_output(&self, Input { hold, turns }: Input) -> Option<String> {
+        let run = Reference::new(turns.get()).libc(self.libc).seed(self.seed);
+        let table = GradedTable::new(hold, &run.hold(hold).run().ok()?);
+        Some(format!("{}{table}", self.prompts(hold)))
+    }
 }
 
 /// The answers that a program was given.

@@ -66,7 +66,7 @@ fn a_replay_that_is_stopped_gives_no_findings() {
     let assignment = assignment(Edition::HoldAt20);
     let reading =
         read(reference().as_bytes(), Origin::Pipe, &assignment).unwrap();
-    let stop = |_, total| if total > 0 { Break(()) } else { Continue(()) };
+    let stop = |_, _| Break(());
     assert!(diagnose(&[vec![reading]], &assignment, &stop).is_none());
 }
 

@@ -78,9 +78,10 @@ pub(super) enum Command {
     ]))]
     Check(check::Args),
 
-    /// Run students' programs, and give each points and feedback
+    /// Compile and run students' programs, and give points and feedback
     #[command(after_help = examples(&[
-        "pigsim grade ./a.out",
+        "pigsim grade main.cpp",
+"pigsim grade submissions.zip --rubric numbers=70,text=30 --feedback notes",
         "pigsim grade submissions/*.py --with python3 --accept plausible",
     ]))]
     Grade(grade::Args),

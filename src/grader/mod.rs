@@ -1,97 +1,222 @@
-//! Grades programs by running them. A `process` is one run, of either the `pig`
-//! or the `rps` assignment.
+//! Grades a class: from its `download`, through the `compiler` and runs of each
+//! `program`, to the points of a `rubric` and the `gradebook`.
+//!
+//! A student's fault is a [`Cause`]. An `anyhow` error is the grader's own, and
+//! stops it.
 
+mod class;
+mod compiler;
+mod confinement;
+mod download;
 mod family;
+mod gradebook;
+mod investigation;
+mod patience;
 mod pig;
-mod probe;
 mod process;
+mod program;
 mod report;
 mod rps;
+mod rubric;
+mod scripts;
+mod sources;
 mod wrong_turn;
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-pub(crate) use self::family::OrphanCollector;
-pub(crate) use self::process::Runner;
-pub(crate) use self::report::{GradeFormat, GradeReport, Marked};
-pub(crate) use self::rps::MAX_SHAPES;
-pub(crate) use self::wrong_turn::WrongTurn;
+use anyhow::Result;
+
+pub(crate) use self::class::Class;
+use self::compiler::Compiler;
+use self::download::Submission;
+pub(crate) use self::gradebook::Gradebook;
+use self::process::Runner;
+use self::program::{Program, Run, cannot_start, start_of};
+pub(crate) use self::report::{GradeFormat, GradeReport};
+use self::rubric::Part;
+pub(crate) use self::rubric::{Rubric, Scheme, points};
+use self::sources::{Language, Sources, nothing_in};
+use self::wrong_turn::WrongTurn;
 use crate::classroom::Assignment;
-use crate::classroom::finding::{Cause, Finding, Verdict};
+use crate::classroom::finding::{Cause, Finding, Kind, Verdict};
 use crate::engine::Turns;
 
-/// Why a program has no grade.
-#[derive(Clone, Debug)]
-pub(crate) enum Interruption {
-    Signal,
-    /// That is no student's fault. The text says what went wrong.
-    Interpreter(String),
+/// A signal has stopped the grader.
+#[derive(Debug, thiserror::Error)]
+#[error("the grader was stopped")]
+struct Stopped;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Task {
+    Pig,
+    RpsSequence,
+    RpsGame,
 }
 
-pub(crate) struct Grade {
-    pub(crate) finding: Finding,
-    /// What each of the finding's runs was given.
-    pub(crate) inputs: Vec<RunInput>,
-    pub(crate) wrong_turn: Option<WrongTurn>,
-}
-
-#[derive(Clone)]
-pub(crate) struct RunInput {
-    /// The turns, or the shapes.
-    pub(crate) count: u64,
-    /// Such as `100 turns`.
-    pub(crate) name: String,
-    pub(crate) text: String,
-}
-
-pub(crate) struct Grader<'a> {
-    pub(crate) runner: Runner,
+pub(crate) struct Options {
+    pub(crate) task: Task,
     pub(crate) assignment: Assignment,
     /// The counts to ask for; the assignment's own if there are none.
     pub(crate) counts: Vec<Turns>,
-    pub(crate) programs: &'a [PathBuf],
-    /// Hears of how many programs are done, in fractions too.
-    pub(crate) progress: &'a (dyn Fn(f64) + Sync),
+    /// The interpreter and its options, or nothing.
+    pub(crate) with: Vec<OsString>,
+    pub(crate) compiler: Vec<OsString>,
+    pub(crate) solution: Option<PathBuf>,
+    pub(crate) timeout: Duration,
+    pub(crate) user: Option<u32>,
+    pub(crate) rubric: Rubric,
+    /// A folder or a zip file is one student's, whatever is in it.
+    pub(crate) is_one_student: bool,
+    /// What no program may read, besides the submissions and the solution.
+    pub(crate) secrets: Vec<PathBuf>,
 }
 
-impl Grader<'_> {
-    /// Does `work` for each item, in parallel. For the progress, that is the
-    /// `stage`-th of so many `stages` that a program goes through.
-    fn for_each<T: Send, U: Send>(
-        &self,
-        (stage, stages): (usize, usize),
-        items: Vec<T>,
-        work: impl Fn(T) -> U + Sync,
-    ) -> Vec<U> {
-        use rayon::prelude::*;
+#[derive(Default)]
+pub(crate) struct Grade {
+    finding: Finding,
+    /// One for each of the finding's runs. None if there is no program.
+    runs: Vec<Graded>,
+    wrong_turn: Option<WrongTurn>,
+    has_compiled: bool,
+    source_faults: Vec<(Part, String)>,
+}
 
-        let done = AtomicUsize::new(stage * self.programs.len());
-        let counted = |item| {
-            let result = work(item);
-            (self.progress)(
-                (done.fetch_add(1, Relaxed) + 1) as f64 / stages as f64,
-            );
-            result
-        };
-        items.into_par_iter().with_max_len(1).map(counted).collect()
+/// What a run was given.
+struct Graded {
+    /// The turns, the shapes or the moves.
+    count: u64,
+    /// Such as `100 turns`.
+    name: String,
+    input: String,
+    /// The verdict of its output, however the run ended.
+    printed: Verdict,
+}
+
+impl Graded {
+    fn new(count: u64, name: String, input: String) -> Self {
+        Self { count, name, input, printed: Verdict::NoTable }
     }
 }
 
-impl Finding {
+struct Grader<'a> {
+    options: &'a Options,
+    runner: Runner,
+    /// `None` if there is no source.
+    compiler: Option<Compiler>,
+    solution: Option<Program>,
+}
+
+/// The C library would hand any other file to a shell.
+fn is_executable(path: &Path) -> bool {
+    let start = start_of(path).unwrap_or_default();
+    let marks: [&[u8]; 5] =
+        [b"\x7fELF", b"#!", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    marks.iter().any(|mark| start.starts_with(mark))
+}
+
+impl Grader<'_> {
+    fn grade(&self, submission: &Submission) -> Result<Grade> {
+        self.runner.check_flow()?;
+        let (program, sources) = self.prepare(submission)?;
+        let mut grade = match program {
+            Ok(program) => Grade {
+                has_compiled: true,
+                ..match self.options.task {
+                    Task::Pig => self.grade_pig(&program)?,
+                    Task::RpsSequence => self.grade_sequence(&program)?,
+                    Task::RpsGame => self.grade_game(&program)?,
+                }
+            },
+            Err(cause) => Grade {
+                finding: Finding { causes: vec![cause], ..Finding::default() },
+                ..Grade::default()
+            },
+        };
+        for &(part, _) in
+            self.options.rubric.0.iter().filter(|(part, _)| part.needs_source())
+        {
+            let fault = sources
+                .as_ref()
+                .map_or(Some("there is no source".into()), |s| {
+                    part.fault_in(s)
+                });
+            grade.source_faults.extend(fault.map(|fault| (part, fault)));
+        }
+        grade.finding.notes.extend(sources.and_then(|sources| sources.note));
+        Ok(grade)
+    }
+
+    /// The program, or why there is none, and any sources of it.
+    fn prepare(
+        &self,
+        submission: &Submission,
+    ) -> Result<(Result<Program, Cause>, Option<Sources>)> {
+        let (files, is_interpreted) =
+            (&submission.files, !self.options.with.is_empty());
+        let script = || {
+            Language::Script.main_file(files).filter(|_| is_interpreted)?.file()
+        };
+        if let Some(path) = submission.program.as_deref().or_else(script) {
+            let program = match start_of(path) {
+                Err(error) if patience::is_shortage(&error) => return Err(error.into()),
+                Err(error) => Err(cannot_start(path, error)),
+                Ok(_) if !is_interpreted && !is_executable(path) => Err(Kind::Crash.because(
+                    "it cannot start: it is not an executable, and not a C or \
+                     C++ source; name an interpreter with --with",
+                )),
+                Ok(start) => Ok(Program { path: path.into(), built: None, fingerprint: crc32fast::hash(&start) }),
+            };
+            return Ok((program, None));
+        }
+        let Some(compiler) = &self.compiler else {
+            return Ok((Err(nothing_in(files)), None));
+        };
+        Ok(match Sources::read(files)? {
+            Ok(sources) => {
+                (compiler.build(&self.runner, &sources)?, Some(sources))
+            }
+            Err(cause) => (Err(cause), None),
+        })
+    }
+
+    /// What the teacher's solution prints for a run, if there is a solution.
+    fn solution_for(&self, run: &Graded) -> Result<Option<Run>> {
+        let Some(solution) = &self.solution else { return Ok(None) };
+        let ran = self.run(solution, &run.input)?;
+        if let Some(trouble) = &ran.trouble {
+            anyhow::bail!(
+                "the solution fails for {}: {}",
+                run.name,
+                trouble.message
+            );
+        }
+        Ok(Some(ran))
+    }
+}
+
+impl Grade {
     /// Fails each run that had trouble, whatever it printed, and puts those
     /// causes first.
-    fn add_troubles(
-        &mut self,
-        inputs: &[RunInput],
+    fn new(
+        mut finding: Finding,
+        mut runs: Vec<Graded>,
         troubles: &[Option<Cause>],
-    ) {
+    ) -> Self {
         let mut causes: Vec<Cause> = Vec::new();
-        for ((run, input), trouble) in
-            self.runs.iter_mut().zip(inputs).zip(troubles)
+        for ((judgement, run), trouble) in
+            finding.runs.iter_mut().zip(&mut runs).zip(troubles)
         {
+            run.printed = judgement.verdict;
             let Some(trouble) = trouble else { continue };
-            run.verdict = run.verdict.max(Verdict::Wrong);
+            let at_best = if trouble.kind == Kind::Input {
+                Verdict::Format
+            } else {
+                Verdict::Wrong
+            };
+            judgement.verdict = judgement.verdict.max(at_best);
+            judgement.has_right_text &= trouble.kind == Kind::Crash;
             if causes.iter().all(|known| known.kind != trouble.kind) {
                 let is_general = troubles
                     .iter()
@@ -99,11 +224,12 @@ impl Finding {
                 let when = if is_general {
                     String::new()
                 } else {
-                    format!("for {}, ", input.name)
+                    format!("for {}, ", run.name)
                 };
                 causes.push(trouble.kind.because(when + &trouble.message));
             }
         }
-        self.causes.splice(..0, causes);
+        finding.causes.splice(..0, causes);
+        Self { finding, runs, ..Self::default() }
     }
 }

@@ -1,106 +1,172 @@
 //! Grades the Pig assignment.
 
-use std::ops::ControlFlow;
-use std::path::Path;
+use std::ops::ControlFlow::Continue;
 use std::sync::Mutex;
 
-use super::{Grade, Grader, Interruption, RunInput};
-use crate::classroom::Assignment;
+use anyhow::Result;
+
+use super::program::{Program, Run};
+use super::{Grade, Graded, Grader, Stopped};
+use crate::classroom::comparison::with_solution;
 use crate::classroom::diagnosis::diagnose;
-use crate::classroom::finding::Cause;
-use crate::classroom::reading::{self, Origin, Output, Reading};
-use crate::engine::Turns;
+use crate::classroom::finding::{Finding, Judgement, Verdict};
+use crate::classroom::reading::{
+    self, NoTable, Origin, Output, Reading, up_to_first_table,
+};
+use crate::classroom::{Assignment, distinct};
+use crate::crand::CRand;
+use crate::engine::{Tally, Turns, lock};
+use crate::pig::{die, play_turns};
 use crate::show::plural;
 
-/// So many turns take about a second to replay.
-const QUICK_REPLAY: u64 = 1 << 27;
-const COUNTS: [u64; 3] = [1, 100, 10_000];
+const PUBLISHED_COUNTS: [u64; 3] = [1, 100, 10_000];
+/// So many turns take a moment to replay, and a signal waits for that.
+const QUICK_REPLAY: u64 = 1 << 24;
 
-/// What each run of a program printed, and what went wrong in it.
-type Runs = (Vec<Reading>, Vec<Option<Cause>>);
+/// A count from 2,000 to 9,999 that depends on the program, so that no table
+/// for it can be written into the program. None of its numbers lies so near to
+/// a half that `float` would round it another way than `double`.
+fn unpublished_count(assignment: &Assignment, fingerprint: u32) -> u64 {
+    let (first, hold) = (
+        2000 + u64::from(fingerprint % 7000),
+        assignment.hold.unwrap_or_default(),
+    );
+    let mut rand = CRand::new(assignment.libc, assignment.seed);
+    let mut tally = play_turns(first - 1, hold, &mut rand, die);
+    let is_safe = |tally: &Tally| {
+        let millionths = |count| 1e6 * count as f64 / tally.total() as f64;
+        tally
+            .iter()
+            .all(|(_, count)| (millionths(count).fract() - 0.5).abs() > 0.1)
+    };
+    let mut counts = first..10_000;
+    let found = counts.find(|count| {
+        tally.absorb(&play_turns(1, hold, &mut rand, die));
+        count % 10 != 0 && is_safe(&tally)
+    });
+    found.unwrap_or(first)
+}
+
+/// What can be judged of a run. One that was cut off counts up to its first
+/// whole table.
+fn judged(run: &Run) -> &[u8] {
+    if !run.is_cut_off {
+        return &run.output;
+    }
+    let text =
+        run.output.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    up_to_first_table(text).unwrap_or_default().as_bytes()
+}
 
 impl Grader<'_> {
-    pub(crate) fn grade_pig(&self) -> Vec<Result<Grade, Interruption>> {
-        let counts: Vec<_> = match &self.counts[..] {
-            [] => COUNTS.into_iter().flat_map(Turns::new).collect(),
-            given => given.into(),
-        };
-        let inputs: Vec<_> =
-            counts.iter().map(|&turns| self.input(turns)).collect();
-        let run_all = |program: &Path| -> Result<Runs, _> {
-            counts.iter().map(|&turns| self.run_turns(program, turns)).collect()
-        };
-        let programs: Vec<_> =
-            self.programs.iter().map(|path| path.as_path()).collect();
-
-        let runs = self.for_each((0, 2), programs.clone(), run_all);
-        let (readings, troubles): (Vec<_>, Vec<_>) = (runs.into_iter())
-            .map(|runs| match runs {
-                Ok((readings, troubles)) => (readings, Ok(troubles)),
-                Err(interruption) => (Vec::new(), Err(interruption)),
-            })
-            .unzip();
-
-        // One set of replays serves the whole class. After a signal, what has
-        // been run is still reported if that is quick.
-        let watch = |_, total| match total {
-            ..QUICK_REPLAY => ControlFlow::Continue(()),
-            _ => (self.runner.flow)(),
-        };
-        let Some(findings) = diagnose(&readings, &self.assignment, &watch)
-        else {
-            return programs
-                .iter()
-                .map(|_| Err(Interruption::Signal))
-                .collect();
-        };
-
-        let all = findings.into_iter().zip(troubles).enumerate().collect();
-        self.for_each((1, 2), all, |(index, (mut finding, troubles))| {
-            let troubles = troubles?;
-            // The runs that count are done, so a signal costs only the advice.
-            let probed =
-                self.probe(programs[index], &readings[index], &mut finding);
-            finding.add_troubles(&inputs, &troubles);
-            Ok(Grade {
-                finding,
-                inputs: inputs.clone(),
-                wrong_turn: probed.unwrap_or(None),
-            })
-        })
-    }
-
-    fn input(&self, turns: Turns) -> RunInput {
-        let Assignment { edition, hold, .. } = self.assignment;
+    pub(super) fn pig_input(&self, turns: u64) -> String {
+        let Assignment { edition, hold, .. } = self.options.assignment;
         let hold = edition
             .hold_prompt()
             .map(|_| format!("{}\n", hold.unwrap_or_default()));
-        let count = turns.get();
-        RunInput {
-            count,
-            name: plural(count, "turn"),
-            text: format!("{}{count}\n", hold.unwrap_or_default()),
-        }
+        format!("{}{turns}\n", hold.unwrap_or_default())
     }
 
-    pub(super) fn run_turns(
-        &self,
-        program: &Path,
-        turns: Turns,
-    ) -> Result<(Reading, Option<Cause>), Interruption> {
-        // Reading takes several times an output's size, so it is done in turn.
+    pub(super) fn read(&self, run: &Run, turns: u64) -> Result<Reading> {
+        // Reading takes several times an output's size, so one is read at a time.
         static READER: Mutex<()> = Mutex::new(());
+        let _alone = lock(&READER);
+        let assignment = Assignment {
+            turns: Some(Turns::new(turns)?),
+            ..self.options.assignment
+        };
+        Ok(match reading::read(judged(run), Origin::Pipe, &assignment)? {
+            Ok(output) => {
+                Ok(Output { generator: run.generator.clone(), ..output })
+            }
+            Err(none) if run.is_cut_off => Err(NoTable {
+                reason: "it printed no whole table before that",
+                ..none
+            }),
+            Err(none) => Err(none),
+        })
+    }
 
-        let ran = self.runner.run(program, &self.input(turns).text)?;
-        let assignment = Assignment { turns: Some(turns), ..self.assignment };
-        let _turn = READER.lock();
-        let reading = reading::read(&ran.output, Origin::Pipe, &assignment)
-            .unwrap_or(Err("its table cannot be read"))
-            .map(|output| Output { seconds: ran.seconds, ..output })
-            .map_err(|reason| match ran.trouble {
-                Some(_) => "there is no table to compare from such a run",
-                None => reason,
-            });
-        Ok((reading, ran.trouble))
+    pub(super) fn grade_pig(&self, program: &Program) -> Result<Grade> {
+        let assignment = &self.options.assignment;
+        let counts: Vec<_> = match &self.options.counts[..] {
+            [] => PUBLISHED_COUNTS
+                .into_iter()
+                .chain([unpublished_count(assignment, program.fingerprint)])
+                .collect(),
+            given => given.iter().map(|turns| turns.get()).collect(),
+        };
+        let (mut runs, mut troubles, mut readings) =
+            (Vec::new(), Vec::new(), Vec::new());
+        let (mut solutions, mut compared) = (Vec::new(), Vec::new());
+        for turns in counts {
+            let graded = Graded::new(
+                turns,
+                plural(turns, "turn"),
+                self.pig_input(turns),
+            );
+            let run = self.run(program, &graded.input)?;
+            if let Some(solution) = self.solution_for(&graded)? {
+                let turns = Some(Turns::new(turns)?);
+                compared.push(with_solution(
+                    judged(&run),
+                    &solution.output,
+                    &Assignment { turns, ..*assignment },
+                ));
+                solutions.push(self.read(&solution, graded.count)?);
+            }
+            readings.push(self.read(&run, turns)?);
+            troubles.push(run.trouble);
+            runs.push(graded);
+        }
+
+        let watch = |done, _| {
+            if done < QUICK_REPLAY {
+                Continue(())
+            } else {
+                (self.runner.flow)()
+            }
+        };
+        let both = [readings, solutions];
+        let mut findings =
+            diagnose(&both, assignment, &watch).ok_or(Stopped)?;
+        let (mut finding, solution) = (findings.remove(0), findings.remove(0));
+        let is_standard =
+            solution.runs.iter().all(|run| run.verdict <= Verdict::Format);
+        let mut wrong_turn = None;
+        if is_standard {
+            match self.investigate(program, &both[0], &mut finding) {
+                Ok(found) => wrong_turn = found,
+                // The runs that count are done, so a signal costs only the advice.
+                Err(error) if error.is::<Stopped>() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if !compared.is_empty() {
+            finding = beside_solution(
+                Finding::of_runs(compared),
+                is_standard.then_some(finding),
+            );
+        }
+        Ok(Grade { wrong_turn, ..Grade::new(finding, runs, &troubles) })
+    }
+}
+
+/// The solution says what is right. Our `own` finding says why numbers are
+/// wrong, if the solution's numbers are ours.
+fn beside_solution(compared: Finding, own: Option<Finding>) -> Finding {
+    let Some(own) = own else { return compared };
+    let verdict = |(run, ours): (Judgement, &Judgement)| match run.verdict {
+        Verdict::Wrong => {
+            Judgement { verdict: ours.verdict.max(Verdict::Plausible), ..run }
+        }
+        _ => run,
+    };
+    let of_numbers =
+        own.causes.into_iter().filter(|cause| !cause.kind.is_about_text());
+    Finding {
+        runs: compared.runs.into_iter().zip(&own.runs).map(verdict).collect(),
+        causes: distinct(of_numbers.chain(compared.causes)),
+        notes: own.notes,
     }
 }

@@ -1,38 +1,66 @@
-//! Runs a student's program once, and never waits for it longer than allowed.
+//! Runs a program once, and never waits for it longer than allowed.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use super::Interruption;
-use super::family::Family;
-use crate::classroom::finding::{Cause, Kind};
-use crate::show::{shorten, visible, visible_path};
+use anyhow::{Context, Result};
 
-const MAX_OUTPUT_MIB: usize = 2;
-/// What has been written is in the pipe by then, and a child has had its time
-/// to end.
+use super::Stopped;
+use super::confinement::Confinement;
+use super::family::Family;
+use super::patience::{is_shortage, patiently};
+use crate::engine::lock;
+
+pub(super) const MAX_OUTPUT_MIB: usize = 2;
+/// So much is kept of each end of standard error.
+const ERRORS_KEPT: usize = 4096;
+/// After a program's end, its children have this long to end too.
 const SETTLE: Duration = Duration::from_millis(200);
 
-pub(crate) struct Runner {
-    /// The interpreter and its options, or nothing.
-    pub(crate) with: Vec<OsString>,
-    pub(crate) timeout: Duration,
+/// What every run has in common.
+pub(super) struct Runner {
+    /// The grader's own temporary folder.
+    pub(super) root: PathBuf,
+    /// The number of the user as whom to run.
+    pub(super) user: Option<u32>,
     /// Asked every few milliseconds.
-    pub(crate) flow: fn() -> ControlFlow<()>,
+    pub(super) flow: fn() -> ControlFlow<()>,
 }
 
-/// One run of a program.
+/// What to run.
+pub(super) struct Request<'a> {
+    /// The program and its arguments. No shell is involved.
+    pub(super) command: &'a [OsString],
+    pub(super) variables: &'a [(&'a str, String)],
+    pub(super) input: &'a str,
+    pub(super) timeout: Duration,
+    pub(super) confinement: Option<&'a Confinement>,
+}
+
+pub(super) enum End {
+    NotStarted(io::Error),
+    Exited(ExitStatus),
+    LeftChildren,
+    TimedOut,
+    Flooded,
+}
+
 pub(super) struct Ran {
+    pub(super) end: End,
     pub(super) output: Vec<u8>,
+    /// The start and the end of standard error.
+    pub(super) errors: String,
+    pub(super) has_read_all_input: bool,
     /// What `time()` could have told it.
     pub(super) seconds: Range<u32>,
-    pub(super) trouble: Option<Cause>,
 }
 
 fn clock() -> u32 {
@@ -40,181 +68,177 @@ fn clock() -> u32 {
 }
 
 impl Runner {
+    pub(super) fn check_flow(&self) -> Result<()> {
+        Ok((self.flow)().continue_value().ok_or(Stopped)?)
+    }
+
+    /// An empty folder that belongs to the user as whom programs run.
+    pub(super) fn folder(&self) -> Result<tempfile::TempDir> {
+        let folder = patiently(|| tempfile::tempdir_in(&self.root))
+            .context("the grader cannot make a temporary folder")?;
+        #[cfg(unix)]
+        std::os::unix::fs::chown(folder.path(), self.user, self.user)
+            .context("cannot act as another user; --user needs root")?;
+        Ok(folder)
+    }
+
+    /// Fails only for a signal, or for what is no fault of the program's.
     pub(super) fn run(
         &self,
-        program: &Path,
-        input: &str,
-    ) -> Result<Ran, Interruption> {
+        request: &Request<'_>,
+        folder: &Path,
+    ) -> Result<Ran> {
         self.check_flow()?;
         // C's clock is coarser than ours, and may lag into the second before.
         let first_second = clock().saturating_sub(1);
-        let (output, trouble) = match self.start(program) {
-            Ok(family) => self.follow(family, input)?,
-            Err(error) if !self.with.is_empty() && program.is_file() => {
-                let name = visible_path(self.with[0].as_ref());
-                return Err(Interruption::Interpreter(format!(
-                    "cannot start {name}: {error}"
-                )));
-            }
-            Err(error) => {
-                let cause =
-                    Kind::Crash.because(format!("it cannot start: {error}"));
-                (Vec::new(), Some(cause))
-            }
+        let mut ran = Ran {
+            end: End::TimedOut,
+            output: Vec::new(),
+            errors: String::new(),
+            has_read_all_input: false,
+            seconds: 0..0,
         };
-        Ok(Ran {
-            output,
-            seconds: first_second..clock().saturating_add(1),
-            trouble,
-        })
-    }
-
-    pub(super) fn check_flow(&self) -> Result<(), Interruption> {
-        (self.flow)().continue_value().ok_or(Interruption::Signal)
-    }
-
-    fn start(&self, program: &Path) -> io::Result<Family> {
-        if !program.metadata()?.is_file() {
-            return Err(io::Error::other("it is not a file"));
+        match patiently(|| self.start(request, folder)) {
+            Ok((family, mut input, output, errors)) => {
+                ran.end =
+                    self.follow(family, [&output, &errors], request.timeout)?;
+                ran.output = std::mem::take(&mut lock(&output.bytes));
+                ran.errors =
+                    String::from_utf8_lossy(&lock(&errors.bytes)).into();
+                ran.has_read_all_input =
+                    input.stream_position()? == request.input.len() as u64;
+            }
+            Err(error) if is_shortage(&error) => {
+                return Err(error).context("the grader cannot start any more programs; try fewer --threads");
+            }
+            Err(error) => ran.end = End::NotStarted(error),
         }
-        // It is never looked up on the PATH, nor taken for an option.
-        let program = PathBuf::from(".").join(program);
-        let mut command = match &self.with[..] {
-            [] => Command::new(executable(program)?),
-            [interpreter, options @ ..] => {
-                let mut command = Command::new(interpreter);
-                command.args(options).arg(program);
-                command
-            }
-        };
+        Ok(Ran { seconds: first_second..clock().saturating_add(1), ..ran })
+    }
+
+    fn start(
+        &self,
+        request: &Request<'_>,
+        folder: &Path,
+    ) -> io::Result<(Family, File, Drain, Drain)> {
+        // On macOS a new pipe is open to any program that another thread starts
+        // just then, so one thread at a time comes here.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _alone = lock(&STARTING);
+
+        let mut input = tempfile::tempfile_in(&self.root)?;
+        input.write_all(request.input.as_bytes())?;
+        input.rewind()?;
+        let mut command = Command::new(&request.command[0]);
         command
-            .stdin(Stdio::piped())
+            .args(&request.command[1..])
+            .current_dir(folder)
+            .env("TMPDIR", folder);
+        command.envs(request.variables.iter().cloned());
+        command
+            .stdin(input.try_clone()?)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        Family::start(&mut command)
+        #[cfg(unix)]
+        if let Some(user) = self.user {
+            use std::os::unix::process::CommandExt;
+            command.uid(user).gid(user);
+        }
+        if let Some(confinement) = request.confinement {
+            confinement.apply(&mut command, folder)?;
+        }
+        let mut family = Family::start(&mut command)?;
+        let output = Drain::new(family.head.stdout.take(), |bytes| {
+            bytes.len() <= MAX_OUTPUT_MIB << 20
+        })?;
+        let errors = Drain::new(family.head.stderr.take(), |bytes| {
+            if bytes.len() > 2 * ERRORS_KEPT {
+                bytes.drain(ERRORS_KEPT..bytes.len() - ERRORS_KEPT);
+            }
+            true
+        })?;
+        Ok((family, input, output, errors))
     }
 
-    /// The program's output, and what went wrong.
     fn follow(
         &self,
         mut family: Family,
-        input: &str,
-    ) -> Result<(Vec<u8>, Option<Cause>), Interruption> {
-        let (start, child) = (Instant::now(), &mut family.head);
-        // The input fits any pipe, and the program is free not to read it.
-        let _ =
-            child.stdin.take().map(|mut pipe| pipe.write_all(input.as_bytes()));
-        let mut pipes = [
-            Pipe::drain(child.stdout.take()),
-            Pipe::drain(child.stderr.take()),
-        ];
+        pipes: [&Drain; 2],
+        timeout: Duration,
+    ) -> Result<End> {
+        let start = Instant::now();
+        let is_flooded = || lock(&pipes[0].bytes).len() > MAX_OUTPUT_MIB << 20;
         let status = loop {
             self.check_flow()?;
-            let status = family.head.try_wait().ok().flatten();
-            let is_flooded =
-                pipes.iter_mut().any(|pipe| pipe.is_flooded(Duration::ZERO));
-            if status.is_some() || is_flooded || start.elapsed() >= self.timeout
-            {
+            let status = family.head.try_wait()?;
+            if status.is_some() || is_flooded() || start.elapsed() >= timeout {
                 break status;
             }
-            thread::sleep(
-                (start.elapsed() / 8).clamp(
-                    Duration::from_micros(100),
-                    Duration::from_millis(5),
-                ),
-            );
+            let (least, most) =
+                (Duration::from_micros(100), Duration::from_millis(5));
+            thread::sleep((start.elapsed() / 8).clamp(least, most));
         };
         let settled = Instant::now() + SETTLE;
-        while status.is_some()
-            && family.has_children()
-            && Instant::now() < settled
-        {
+        let mut has_children = status.is_some() && family.has_children();
+        while has_children && Instant::now() < settled {
             thread::sleep(Duration::from_millis(2));
+            has_children = family.has_children();
         }
-        let mut left_children = status.is_some() && family.has_children();
         drop(family);
-
-        let is_flooded = pipes
-            .iter_mut()
-            .fold(false, |any, pipe| pipe.is_flooded(SETTLE) | any);
-        left_children |= pipes.iter().any(|pipe| pipe.bytes.is_none());
-        let [output, errors] = pipes.map(|pipe| pipe.bytes.unwrap_or_default());
-        let trouble = match status {
-            _ if is_flooded => Kind::Flood.because(format!(
-                "it printed more than {MAX_OUTPUT_MIB} MiB and was stopped; \
-                 look for an endless loop, or for debugging output"
-            )),
-            None => Kind::Timeout.because(format!(
-                "it did not end within {} and was stopped; look for an \
-                 endless loop",
-                humantime::format_duration(self.timeout)
-            )),
-            Some(status) if !status.success() => crash(status, &errors),
-            Some(_) if left_children => Kind::Timeout.because(
-                "it left child processes running, which were stopped; a \
-                 program must end with all its children",
-            ),
-            Some(_) => return Ok((output, None)),
-        };
-        Ok((if is_flooded { Vec::new() } else { output }, Some(trouble)))
+        // A busy machine may need a while to read what is left in a pipe.
+        let are_closed = pipes.map(|pipe| pipe.closes_within(10 * SETTLE));
+        Ok(match status {
+            _ if is_flooded() => End::Flooded,
+            None => End::TimedOut,
+            Some(status) if !status.success() => End::Exited(status),
+            Some(_) if has_children || are_closed != [true; 2] => {
+                End::LeftChildren
+            }
+            Some(status) => End::Exited(status),
+        })
     }
 }
 
-/// The C library would hand any other file to a shell.
-fn executable(program: PathBuf) -> io::Result<PathBuf> {
-    let mut start = [0; 4];
-    let read = std::fs::File::open(&program)
-        .and_then(|mut file| file.read(&mut start));
-    if cfg!(target_os = "linux")
-        && read.is_ok()
-        && !matches!(&start, b"\x7fELF" | [b'#', b'!', ..])
-    {
-        let advice = "it is not an executable; compile it, or name an \
-         interpreter with --with";
-        return Err(io::Error::other(advice));
-    }
-    Ok(program)
+/// A pipe that a thread of its own reads.
+struct Drain {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    closed: Receiver<()>,
 }
 
-fn crash(status: ExitStatus, errors: &[u8]) -> Cause {
-    let errors =
-        String::from_utf8_lossy(&errors[errors.len().saturating_sub(1000)..]);
-    let last = errors.lines().map(str::trim).rfind(|line| !line.is_empty());
-    let last = last.map(|line| {
-        format!("; its last words were \"{}\"", visible(&shorten(line, 200)))
-    });
-    Kind::Crash.because(format!(
-        "it ended with {status}, and it must end with status 0{}",
-        last.unwrap_or_default()
-    ))
-}
-
-/// A pipe that a thread of its own reads to the end, or just past the limit.
-struct Pipe {
-    reader: Receiver<Vec<u8>>,
-    bytes: Option<Vec<u8>>,
-}
-
-impl Pipe {
-    fn drain(source: Option<impl Read + Send + 'static>) -> Self {
-        let (sender, reader) = mpsc::channel();
-        let read = move || {
-            let (mut bytes, limit) =
-                (Vec::new(), (MAX_OUTPUT_MIB << 20) as u64 + 1);
-            let _ = source.map(|pipe| pipe.take(limit).read_to_end(&mut bytes));
-            let _ = sender.send(bytes);
-        };
-        let _ = thread::Builder::new().spawn(read);
-        Self { reader, bytes: None }
+impl Drain {
+    /// `keep` may trim what has been read, and says whether to read on.
+    fn new(
+        pipe: Option<impl Read + Send + 'static>,
+        keep: fn(&mut Vec<u8>) -> bool,
+    ) -> io::Result<Self> {
+        let (mut pipe, (sender, closed)) =
+            (pipe.ok_or(io::ErrorKind::BrokenPipe)?, mpsc::channel());
+        let bytes = Arc::new(Mutex::new(Vec::new()));
+        let own = Arc::clone(&bytes);
+        thread::Builder::new().spawn(move || {
+            let mut buffer = [0; 1 << 14];
+            loop {
+                let length = match pipe.read(&mut buffer) {
+                    Err(error)
+                        if error.kind() == io::ErrorKind::Interrupted =>
+                    {
+                        continue;
+                    }
+                    Ok(0) | Err(_) => break,
+                    Ok(length) => length,
+                };
+                let mut bytes = lock(&own);
+                bytes.extend(&buffer[..length]);
+                if !keep(&mut bytes) {
+                    break;
+                }
+            }
+            sender.send(())
+        })?;
+        Ok(Self { bytes, closed })
     }
 
-    /// Waits up to `patience` for the reader to finish.
-    fn is_flooded(&mut self, patience: Duration) -> bool {
-        if self.bytes.is_none() {
-            self.bytes = self.reader.recv_timeout(patience).ok();
-        }
-        self.bytes
-            .as_ref()
-            .is_some_and(|bytes| bytes.len() > MAX_OUTPUT_MIB << 20)
+    fn closes_within(&self, patience: Duration) -> bool {
+        self.closed.recv_timeout(patience).is_ok()
     }
 }

@@ -1,88 +1,114 @@
-//! Finds the first turn that a program gets wrong, whatever its mistake is.
+//! Finds a turn that a program gets wrong, whatever its mistake is.
 //!
 //! Its tables for n − 1 and for n turns differ by the score of turn n. So if
-//! the first is right and the second is not, that turn went wrong.
+//! the first is right and the second is not, that turn went wrong. Wrong turns
+//! can cancel out, so it is the first one only if every shorter run is right.
 
-use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
+use std::time::{Duration, Instant};
 
-use super::{Grader, Interruption};
+use anyhow::Result;
+
+use super::Grader;
+use super::program::Program;
 use crate::classroom::Assignment;
 use crate::crand::CRand;
 use crate::engine::{Tally, Turns};
 use crate::pig::{die, play_turn, play_turns};
 use crate::show::grouped;
 
-/// Wrong turns can cancel out in a table, so the first few are all tried.
-const ONE_BY_ONE: u64 = 16;
+const TIME_BUDGET: Duration = Duration::from_secs(6);
+/// Other dice do not give this many right turns by chance.
+const SAME_DICE: u64 = 12;
 /// Beyond this, six decimals no longer give the counts.
 const LAST_EXACT: u64 = 999_999;
 
-pub(crate) struct WrongTurn {
-    pub(crate) turn: u64,
-    /// What `rand()` returns in the turn.
-    pub(crate) values: Vec<u32>,
-    pub(crate) right_score: u32,
+pub(super) struct WrongTurn {
+    pub(super) turn: u64,
+    pub(super) is_first: bool,
+    /// What `rand()` returns in the turn of a right program.
+    pub(super) values: Vec<u32>,
+    /// The program was seen to have used other values by then.
+    is_out_of_step: bool,
+    pub(super) right_score: u32,
     /// `None` if the turn is in none of the program's rows.
-    pub(crate) score: Option<u32>,
+    pub(super) score: Option<u32>,
 }
 
-/// The program is known to be wrong at `wrong` turns.
-pub(super) fn find(
-    grader: &Grader<'_>,
-    program: &Path,
-    wrong: Turns,
-) -> Result<Option<WrongTurn>, Interruption> {
-    let assignment = &grader.assignment;
-    // The program's counts, unless its run or its digits do not give them.
-    let counts = |turns: u64| -> Result<Option<Tally>, Interruption> {
-        let Ok(turns) = Turns::new(turns) else { return Ok(None) };
-        let (Ok(output), None) = grader.run_turns(program, turns)? else {
-            return Ok(None);
+impl Grader<'_> {
+    /// The program is known to be wrong at `wrong` turns.
+    pub(super) fn wrong_turn(
+        &self,
+        program: &Program,
+        wrong: Turns,
+    ) -> Result<Option<WrongTurn>> {
+        let (assignment, start) = (&self.options.assignment, Instant::now());
+        // The program's counts, unless its run or its digits do not give them.
+        let counts = |turns: u64| -> Result<Option<Tally>> {
+            let run = self.run(program, &self.pig_input(turns))?;
+            let (Ok(output), None) = (self.read(&run, turns)?, run.trouble)
+            else {
+                return Ok(None);
+            };
+            let is_exact = output
+                .numbers
+                .entries
+                .iter()
+                .all(|e| e.slack * (turns as f64) < 0.5);
+            let counts =
+                output.numbers.counts(output.input.turns).filter(|_| is_exact);
+            Ok(counts.and_then(|counts| Tally::from_counts(counts).ok()))
         };
-        let is_exact = output
-            .numbers
-            .entries
-            .iter()
-            .all(|e| e.slack * (turns.get() as f64) < 0.5);
-        let counts = output.numbers.counts(turns).filter(|_| is_exact);
-        Ok(counts.and_then(|counts| Tally::from_counts(counts).ok()))
-    };
 
-    // It is right at `good` turns, and not at any count in `bad`.
-    let (mut good, mut bad) = (0, BTreeMap::new());
-    let last = wrong.get().min(LAST_EXACT);
-    loop {
-        let next = match bad.first_key_value() {
-            Some((&first, _)) if first == good + 1 => break,
-            Some((&first, _)) => u64::midpoint(good, first),
-            None if good == last => return Ok(None),
-            None if good < ONE_BY_ONE => good + 1,
-            None => last.min(2 * good),
+        // It is right at `good` turns, and wrong at `bad`. Each count is tried
+        // in turn for most of the time, and then the rest is halved.
+        let (mut good, mut bad, mut is_first) =
+            (0, wrong.get().min(LAST_EXACT), true);
+        let found = loop {
+            is_first &=
+                start.elapsed() < TIME_BUDGET * 5 / 6 || bad == good + 1;
+            let next =
+                if is_first { good + 1 } else { (good + bad).div_ceil(2) };
+            match counts(next)?.filter(|_| start.elapsed() < TIME_BUDGET) {
+                None => return Ok(None),
+                Some(tally) if tally == play(assignment, next).0 => good = next,
+                Some(tally) if next == good + 1 => break tally,
+                Some(_) => bad = next,
+            }
+            if good == bad {
+                return Ok(None);
+            }
         };
-        match counts(next)? {
-            None => return Ok(None),
-            Some(tally) if tally == play(assignment, next).0 => good = next,
-            Some(tally) => drop(bad.insert(next, tally)),
+
+        let (before, mut rand) = play(assignment, good);
+        let mut is_out_of_step = false;
+        if good > 0
+            && let Some(seen) =
+                self.run(program, &self.pig_input(good))?.generator.seen
+        {
+            let mut own = CRand::new(assignment.libc, assignment.seed);
+            own.for_each(seen.calls.min(1 << 28) as usize, drop);
+            let mut right = rand.clone();
+            is_out_of_step = (0..4).any(|_| own.rand() != right.rand());
         }
+        let mut values = Vec::new();
+        let right_score =
+            play_turn(assignment.hold.unwrap_or_default(), || {
+                values.push(rand.rand());
+                die(values[values.len() - 1])
+            });
+        let added = found.without(&before).filter(|added| added.total() <= 1);
+        let score =
+            added.map(|added| added.iter().map(|(score, _)| score).next());
+        Ok(score.map(|score| WrongTurn {
+            turn: good + 1,
+            is_first,
+            is_out_of_step,
+            values,
+            right_score,
+            score,
+        }))
     }
-
-    let (before, mut rand) = play(assignment, good);
-    let mut values = Vec::new();
-    let right_score = play_turn(assignment.hold.unwrap_or_default(), || {
-        values.push(rand.rand());
-        die(values[values.len() - 1])
-    });
-    let added =
-        bad[&(good + 1)].without(&before).filter(|added| added.total() <= 1);
-    let score = added.map(|added| added.iter().map(|(score, _)| score).next());
-    Ok(score.map(|score| WrongTurn {
-        turn: good + 1,
-        values,
-        right_score,
-        score,
-    }))
 }
 
 /// The right counts of so many turns, and the generator after them.
@@ -95,7 +121,11 @@ fn play(assignment: &Assignment, turns: u64) -> (Tally, CRand) {
 }
 
 impl WrongTurn {
-    pub(crate) fn rolls(&self) -> Vec<u32> {
+    pub(super) fn follows_many_right_turns(&self) -> bool {
+        self.turn > SAME_DICE
+    }
+
+    pub(super) fn rolls(&self) -> Vec<u32> {
         self.values.iter().map(|&value| die(value)).collect()
     }
 }
@@ -105,18 +135,25 @@ impl fmt::Display for WrongTurn {
         let list = |numbers: &[u32]| {
             numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
         };
-        write!(
-            f,
-            "the first wrong turn is turn {}: rand() gives {}, so the rolls \
-             are {} and the score is {}, but ",
-            grouped(self.turn),
-            list(&self.values),
-            list(&self.rolls()),
-            self.right_score
-        )?;
+        let which = if self.is_first { "the first" } else { "one" };
+        write!(f, "{which} wrong turn is turn {}: ", grouped(self.turn))?;
+        let (values, rolls, score) =
+            (list(&self.values), list(&self.rolls()), self.right_score);
+        match self.is_out_of_step {
+            true => write!(
+                f,
+                "it must score {score}, but the earlier turns have called \
+                 rand() a wrong number of times, and "
+            ),
+            false => write!(
+                f,
+                "in a right program rand() gives {values}, so the rolls are \
+                 {rolls} and the score is {score}, but "
+            ),
+        }?;
         match self.score {
-            Some(score) => write!(f, "the program scores {score}"),
-            None => f.write_str("the program counts it in none of its rows"),
+            Some(score) => write!(f, "this program scores {score}"),
+            None => f.write_str("this program counts it in none of its rows"),
         }
     }
 }

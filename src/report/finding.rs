@@ -46,7 +46,14 @@ impl Finding {
             if index == 0 {
                 writeln!(out)?;
             }
-            write_wrapped(out, &format!("{label}: {text}"), "  ")?;
+            // Any further lines are a compiler's, which wrapping would spoil.
+            let mut lines = text.lines();
+            write_wrapped(
+                out,
+                &format!("{label}: {}", lines.next().unwrap_or_default()),
+                "  ",
+            )?;
+            lines.try_for_each(|line| writeln!(out, "  {line}"))?;
         }
         Ok(())
     }

@@ -4,15 +4,17 @@
 use statrs::function::factorial::ln_factorial;
 
 use super::fit;
-use super::setting::Setting;
-use crate::classroom::distinct;
-use crate::classroom::finding::{Cause, Kind};
+use super::setting::{Seed, Setting};
+use crate::classroom::finding::Cause;
 use crate::classroom::reading::Output;
+use crate::classroom::{Assignment, distinct};
 use crate::pig::Exact;
 
-/// Among the settings that are tried, one may well print by chance a table that
-/// is likelier than this.
+/// Among the settings with one difference, one may well print by chance a table
+/// that is likelier than this.
 const LIKELY: f64 = 1e-4;
+/// Each further difference gives about this many times as many settings.
+const CHOICES: f64 = 30.0;
 /// Fair dice are not taken to have printed a table that is less likely.
 const UNLIKELY: f64 = 1e-7;
 
@@ -37,12 +39,16 @@ fn likelihood(
 /// Whether other dice could well give the same numbers: the turns or the digits
 /// are few, or every turn went the same way.
 pub(super) fn says_little_of_its_dice(output: &Output) -> bool {
+    is_likelier_than(output, LIKELY)
+}
+
+fn is_likelier_than(output: &Output, limit: f64) -> bool {
     let (numbers, turns) = (&output.numbers, output.input.turns);
     let total = numbers.entries.iter().map(|entry| entry.value).sum::<f64>()
         * turns.get() as f64;
     numbers.are_coarse(turns)
         || likelihood(output, |_, count| count as f64 / total)
-            .is_some_and(|p| p > LIKELY)
+            .is_some_and(|p| p > limit)
 }
 
 /// For an output that says little of its dice: whether a correct program with
@@ -59,45 +65,45 @@ fn could_be_fair(output: &Output) -> bool {
 }
 
 /// The causes of the simplest of `settings`, all of which print `outputs`.
-/// There are none if that may be chance.
+/// `None` if there is no such setting, or if the match may be chance.
 pub(super) fn explain(
     settings: &[Setting],
-    right: Setting,
+    assignment: &Assignment,
     outputs: &[&Output],
-) -> Vec<Cause> {
-    let mut all: Vec<_> =
-        settings.iter().map(|setting| setting.causes(right)).collect();
-    let mut is_in_doubt = false;
-    if outputs.iter().all(|output| says_little_of_its_dice(output)) {
-        // The match then tells nothing of the library or the seed.
-        is_in_doubt =
-            !settings.iter().any(|&s| Setting { mistake: None, ..s } == right);
-        for causes in &mut all {
-            causes.retain(|cause| {
-                !matches!(cause.kind, Kind::Libc | Kind::Seed | Kind::Clock)
-            });
-        }
-        if outputs.iter().all(|output| could_be_fair(output)) {
-            return Vec::new();
-        }
-    }
-    let adds_to_another = |own: &[Cause]| {
-        all.iter().any(|other| other.len() < own.len() && is_part(other, own))
-    };
-    let simplest: Vec<_> =
-        all.iter().filter(|own| !adds_to_another(own)).collect();
-    let is_certain = |cause: &Cause| {
-        !is_in_doubt && simplest.iter().all(|own| own.contains(cause))
-    };
-    let causes = distinct(simplest.iter().flat_map(|own| own.iter().cloned()));
-    causes
-        .into_iter()
-        .map(|cause| if is_certain(&cause) { cause } else { cause.possibly() })
-        .collect()
-}
+) -> Option<Vec<Cause>> {
+    let right = Setting::of(assignment);
+    // Another library or seed is likelier than one more mistake.
+    let complexity =
+        |one: &Setting| (one.differences(right), one.mistakes.count());
+    let least @ (differences, mistakes) =
+        settings.iter().map(complexity).min()?;
+    let simplest = || settings.iter().filter(|one| complexity(one) == least);
 
-/// Whether `whole` has each difference of `part`, however it is worded.
-fn is_part(part: &[Cause], whole: &[Cause]) -> bool {
-    part.iter()
-        .all(|a| whole.iter().any(|b| (a.kind, &a.which) == (b.kind, &b.which)))
+    let limit = LIKELY / CHOICES.powi(differences as i32 - 1);
+    let may_be_chance =
+        differences > 0 && outputs.iter().all(|o| is_likelier_than(o, limit));
+    if may_be_chance && outputs.iter().all(|output| could_be_fair(output)) {
+        return None;
+    }
+    let has_known_dice = |one: &Setting| {
+        one.seed == Seed::Seen
+            || (one.libc, one.seed) == (right.libc, right.seed)
+    };
+    let is_in_doubt =
+        may_be_chance && (mistakes > 1 || !simplest().any(has_known_dice));
+    let causes_of = |one: &Setting| {
+        let mut causes = one.causes(assignment);
+        // Such a match tells nothing of the library or the seed.
+        causes.retain(|cause| !(may_be_chance && cause.kind.is_about_dice()));
+        causes
+    };
+    let all: Vec<_> = simplest().map(causes_of).collect();
+    let is_certain = |cause: &Cause| {
+        !is_in_doubt && all.iter().all(|own| own.contains(cause))
+    };
+    let causes = distinct(all.concat()).into_iter();
+    let causes = causes
+        .map(|cause| if is_certain(&cause) { cause } else { cause.possibly() });
+    Some(causes.collect())
+        .filter(|causes: &Vec<_>| differences == 0 || !causes.is_empty())
 }

@@ -1,7 +1,8 @@
 //! Judges numbers that no replay gives.
 
-use super::replay::Rows;
-use crate::classroom::finding::{Cause, Kind, Verdict};
+use super::model::Rows;
+use crate::classroom::Assignment;
+use crate::classroom::finding::{Cause, Kind};
 use crate::classroom::reading::{Entry, Output, value_of};
 use crate::pig::Exact;
 use crate::show::plural;
@@ -82,8 +83,13 @@ pub(super) fn fault(output: &Output) -> Option<String> {
     }
 }
 
-/// `right` is the reference table, and the only one that is quoted.
-pub(super) fn judge(output: &Output, right: &Rows) -> (Verdict, Cause) {
+/// What is wrong with the numbers, unless fair dice could give them. `right` is
+/// the reference table, and the only one that is quoted.
+pub(super) fn judge(
+    output: &Output,
+    right: &Rows,
+    assignment: &Assignment,
+) -> Option<Cause> {
     let right_value = |score| value_of(right, score);
     let (same, mut off): (Vec<_>, Vec<_>) =
         compare(output).into_iter().partition(|c| {
@@ -93,7 +99,7 @@ pub(super) fn judge(output: &Output, right: &Rows) -> (Verdict, Cause) {
         && same.iter().filter(|c| c.entry.value > 0.0).count() >= SAME_DICE;
     let (fault, is_one_row) = (fault(output), has_right_dice && off.len() == 1);
     if fault.is_none() && !is_one_row {
-        return (Verdict::Plausible, plausible(output));
+        return None;
     }
     // With few turns, other dice share three rows with the reference by chance.
     off.retain(|c| (has_right_dice && same.len() > 4) || c.distance() >= OFF);
@@ -110,24 +116,27 @@ pub(super) fn judge(output: &Output, right: &Rows) -> (Verdict, Cause) {
                 right_value(*score)
             )
         };
-    let (kind, advice) = match is_one_row {
-        true => (
-            Kind::Row,
-            "the other rows are right, so look at how this one is counted and \
-             printed",
-        ),
-        false => (
-            Kind::Distribution,
-            "next, print each roll of the first few turns, and compare them \
-             with `pigsim reference 5 --trace`",
-        ),
+    let is_no_share =
+        |e: &Entry| e.value.is_finite() && !(0.0..=1.0).contains(&e.value);
+    let (kind, advice) = if output.numbers.entries.iter().any(is_no_share) {
+        let advice = "see that every count starts at 0, and that each turn adds 1 to one of them";
+        (Kind::Counters, advice.into())
+    } else if is_one_row {
+        let advice = "the other rows are right, so look at how this one is counted and printed";
+        (Kind::Row, advice.into())
+    } else {
+        let command = assignment.trace_command(output.input.hold);
+        let advice =
+            "next, print each roll of the first few turns, and compare";
+        (Kind::Distribution, format!("{advice} them with `{command}`"))
     };
     let parts = fault.into_iter().chain(off.iter().take(8).map(describe));
-    let parts: Vec<_> = parts.chain([advice.into()]).collect();
-    (Verdict::Wrong, kind.because(parts.join("; ")))
+    let parts: Vec<_> = parts.chain([advice]).collect();
+    Some(kind.because(parts.join("; ")))
 }
 
-fn plausible(output: &Output) -> Cause {
+/// A note on numbers that fair dice could give. It guesses, so it is no cause.
+pub(super) fn plausible(output: &Output) -> String {
     let turns = output.input.turns;
     let was_tested =
         chi_square(compare(output).iter().map(|c| c.cell)).is_some();
@@ -142,10 +151,10 @@ fn plausible(output: &Output) -> Cause {
             plural(turns.get(), "turn")
         ),
     };
-    Kind::Seed.because(format!(
+    format!(
         "no known setting explains these numbers, but {evidence}; likely \
          reasons are a seed from the clock, another language's generator \
          (Java, Python and Ruby do not use C's rand()), an extra rand() call, \
          or another turn count{hint}"
-    ))
+    )
 }

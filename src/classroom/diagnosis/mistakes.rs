@@ -1,33 +1,30 @@
-//! The mistakes that are known: for each, how to replay it and what to say.
+//! The mistakes that are known. Each is a wrong choice in one part of the
+//! `model` program, so mistakes in different parts combine.
 
-use crate::classroom::finding::Kind;
-use crate::crand::{CRand, Libc};
-use crate::pig::{Hold, die};
+use crate::classroom::finding::{Cause, Kind};
 
-pub(super) struct Mistake {
-    pub(super) kind: Kind,
-    pub(super) replay: Replay,
-    pub(super) message: &'static str,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Seeding,
+    Reset,
+    Die,
+    Calls,
+    Pig,
+    HoldTest,
+    // The parts from here on do not change how a turn is played.
+    Loop,
+    Counters,
+    Division,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Replay {
-    /// Plays a turn in its own way, and returns the score.
-    Turn(fn(&mut Player) -> u32),
-    /// The same, but every turn goes as the first does.
-    SameTurn(fn(&mut Player) -> u32),
-    /// From the count that was asked for: the turns played, and the divisor.
-    Count(fn(u64) -> (u64, u64)),
-    /// From a score's count and the divisor: the number that is printed.
-    Divide(fn(u64, u64) -> f64),
-    /// Prints the exact probabilities.
-    Exact,
-}
+macro_rules! mistakes {
+    ($($name:ident: $part:ident, $kind:ident, $message:expr;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub(super) enum Mistake { $($name),* }
 
-use Replay::{Count, Divide, Exact, SameTurn, Turn};
-
-const fn mistake(kind: Kind, message: &'static str, replay: Replay) -> Mistake {
-    Mistake { kind, replay, message }
+        static ALL: &[(Mistake, Part, Kind, &str)] =
+            &[$((Mistake::$name, Part::$part, Kind::$kind, $message)),*];
+    };
 }
 
 const RESEEDS: &str = "the generator is seeded again and again, so every turn \
@@ -36,176 +33,115 @@ const NO_RESET: &str =
     "the total is not set back to 0 at the start of each turn";
 const ROLLS_ON: &str =
     "the turn goes on after a 1; a 1 must end it, with score 0";
+const FIRST_ROLL: &str = "a 1 on the first roll of a turn is added as a point; \
+    it must end the turn, as any other 1 does";
 const NO_PLUS_ONE: &str =
     "the die shows 0 to 5; it must show 1 to 6, as rand() % 6 + 1 does";
 const ONE_MORE: &str =
     "it plays one turn too many; look for <= in place of < in the loop";
-const ONE_FEWER: &str =
-    "it plays one turn too few; check where the loop starts and ends";
 const IGNORES_INPUT: &str = "it ignores its input, or was given another: these \
     are the numbers of a different count of turns than was asked for";
 
-#[rustfmt::skip]
-pub(super) static MISTAKES: &[Mistake] = &[
-    mistake(Kind::Reseeding, RESEEDS, SameTurn(|p| p.turn(Player::roll))),
-    mistake(Kind::Reseeding, RESEEDS, SameTurn(|p| {
-        let first = p.roll();
-        p.turn(|_| first)
-    })),
-    mistake(Kind::Reset, NO_RESET, Turn(|p| p.go_on(Player::roll))),
-    mistake(Kind::Reset, NO_RESET, Turn(|p| {
-        let first = p.roll();
-        p.total = first.map_or(0, |gain| p.total + gain);
-        first.map_or(0, |_| p.go_on(Player::roll))
-    })),
-    mistake(
-        Kind::Float,
-        "the last digits are those of a 32-bit division; divide with 64 bits \
-         (in C++, use double and not float)",
-        Divide(|count, turns| (count as f32 / turns as f32).into()),
-    ),
-    mistake(
-        Kind::Division,
-        "the counts are divided as whole numbers, which gives 0; the division \
-         must keep the fraction (in C++, convert one number to double first)",
-        Divide(|count, turns| (count / turns) as f64),
-    ),
-    mistake(
-        Kind::DieMapping,
-        "the die is 6.0 * rand() / (RAND_MAX + 1.0) plus 1; it must be \
-         rand() % 6 + 1",
-        Turn(|p| p.turn(|p| {
-            let range = u64::from(p.libc.rand_max()) + 1;
-            gain((6 * u64::from(p.rand()) / range) as u32 + 1)
-        })),
-    ),
-    mistake(Kind::DieMapping, NO_PLUS_ONE,
-        Turn(|p| p.turn(|p| gain(p.rand() % 6)))),
-    mistake(Kind::DieMapping, NO_PLUS_ONE,
-        Turn(|p| p.turn(|p| Some(p.rand() % 6).filter(|&face| face > 0)))),
-    mistake(
-        Kind::Hold,
-        "the turn goes on at exactly the hold value, where it must stop; its \
-         test has > for >=, or <= for <",
-        Turn(|p| {
-            let score = p.turn(Player::roll);
-            if score == p.hold { p.roll().map_or(0, |gain| score + gain) }
-            else { score }
-        }),
-    ),
-    mistake(Kind::Pig, ROLLS_ON, Turn(|p| p.turn(|p| Some(p.die())))),
-    mistake(Kind::Pig, ROLLS_ON, Turn(|p| p.turn(|p| p.roll().or(Some(0))))),
-    mistake(Kind::Pig, ROLLS_ON, Turn(|p| {
-        // At a high hold value, it would never end.
-        (0..100).map(|_| p.turn(Player::roll)).find(|&s| s > 0).unwrap_or(1)
-    })),
-    mistake(
-        Kind::Pig,
-        "a 1 ends the turn but keeps the total; the score must then be 0",
-        Turn(|p| {
-            let mut kept = 0;
-            p.turn(|p| p.roll().inspect(|gain| kept += gain));
-            kept
-        }),
-    ),
-    mistake(
-        Kind::ExtraRand,
-        "it calls rand() once to test for a 1 and again to add; roll once, and \
-         keep that roll in a variable",
-        Turn(|p| p.turn(|p| p.roll().map(|_| p.die()))),
-    ),
-    mistake(
-        Kind::ExtraRand,
-        "it rolls once more after a turn has held, and wastes that call of \
-         rand(); roll only when the roll is needed",
-        Turn(|p| {
-            let score = p.turn(Player::roll);
-            (score > 0).then(|| p.rand());
-            score
-        }),
-    ),
-    mistake(
-        Kind::ExtraRand,
-        "it wastes a call of rand() at the start of each turn; roll only when \
-         the roll is needed",
-        Turn(|p| {
-            p.rand();
-            p.turn(Player::roll)
-        }),
-    ),
-    mistake(
-        Kind::OneRoll,
-        "it rolls once a turn, and adds that face again and again; the roll \
-         belongs inside the turn's loop",
-        Turn(|p| {
-            let only = p.roll();
-            p.turn(|_| only)
-        }),
-    ),
-    mistake(Kind::Turns, ONE_MORE, Count(|n| (n + 1, n))),
-    mistake(Kind::Turns, ONE_MORE, Count(|n| (n + 1, n + 1))),
-    mistake(Kind::Turns, ONE_FEWER, Count(|n| (n - 1, n))),
-    mistake(
-        Kind::Turns,
-        "it plays no turn, or counts none; check the loop's condition",
-        Count(|n| (0, n)),
-    ),
-    mistake(Kind::Turns, IGNORES_INPUT, Count(|_| (100, 100))),
-    mistake(Kind::Turns, IGNORES_INPUT, Count(|_| (1000, 1000))),
-    mistake(Kind::Turns, IGNORES_INPUT, Count(|_| (10_000, 10_000))),
-    mistake(Kind::Turns, IGNORES_INPUT, Count(|n| (10_000, n))),
-    mistake(
-        Kind::NoDice,
-        "it prints the exact probabilities; it must estimate them, by playing \
-         the turns",
-        Exact,
-    ),
-];
+mistakes! {
+    ReseedsEachTurn: Seeding, Reseeding, RESEEDS;
+    ReseedsEachRoll: Seeding, Reseeding, RESEEDS;
 
-/// What a face adds, or `None` for a pig.
-fn gain(face: u32) -> Option<u32> {
-    (face != 1).then_some(face)
+    KeepsTotal: Reset, Reset, NO_RESET;
+    KeepsTotalAndRolls: Reset, Reset, NO_RESET;
+
+    ScaledDie: Die, DieMapping, "the die is 6.0 * rand() / (RAND_MAX + 1.0) \
+        plus 1; it must be rand() % 6 + 1";
+    ZeroToFive: Die, DieMapping, NO_PLUS_ONE;
+    ZeroIsThePig: Die, DieMapping, NO_PLUS_ONE;
+    ZeroToSix: Die, DieMapping, "the die shows 0 to 6, as rand() % 7 and \
+        rand() % (6 + 1) do; it must be rand() % 6 + 1";
+    OneToFive: Die, DieMapping,
+        "the die shows 1 to 5; it must show 1 to 6, as rand() % 6 + 1 does";
+    OneToSeven: Die, DieMapping,
+        "the die shows 1 to 7; it must show 1 to 6, as rand() % 6 + 1 does";
+
+    RollsTwice: Calls, ExtraRand, "it calls rand() once to test for a 1 and \
+        again to add; roll once, and keep that roll in a variable";
+    RollsAfterHolding: Calls, ExtraRand, "it rolls once more after a turn has \
+        held, and wastes that call of rand(); roll only when the roll is \
+        needed";
+    WastesFirstRoll: Calls, ExtraRand, "it wastes a call of rand() at the \
+        start of each turn; roll only when the roll is needed";
+    RollsOnce: Calls, OneRoll, "it rolls once a turn, and adds that face again \
+        and again; the roll belongs inside the turn's loop";
+
+    AddsThePig: Pig, Pig, ROLLS_ON;
+    SkipsThePig: Pig, Pig, ROLLS_ON;
+    StartsOverAtThePig: Pig, Pig, ROLLS_ON;
+    ScoresAtThePig: Pig, Pig,
+        "a 1 ends the turn but keeps the total; the score must then be 0";
+    SparesFirstRoll: Pig, Pig, FIRST_ROLL;
+    SparesFirstRollOfLaterTurns: Pig, Pig, FIRST_ROLL;
+    AlwaysPigs: Pig, Pig, "every turn scores 0, as when the test for a 1 has \
+        = in place of ==";
+
+    HoldsLate: HoldTest, Hold, "the turn goes on at exactly the hold value, \
+        where it must stop; its test has > for >=, or <= for <";
+    HoldsEarly: HoldTest, Hold, "the turn stops one point below the hold \
+        value, where it must roll again; check the number in its test";
+
+    OneTurnMore: Loop, Turns, ONE_MORE;
+    OneTurnMoreCounted: Loop, Turns, ONE_MORE;
+    OneTurnFewer: Loop, Turns,
+        "it plays one turn too few; check where the loop starts and ends";
+    NoTurn: Loop, Turns,
+        "it plays no turn, or counts none; check the loop's condition";
+    Always100: Loop, Turns, IGNORES_INPUT;
+    Always1000: Loop, Turns, IGNORES_INPUT;
+    Always10000: Loop, Turns, IGNORES_INPUT;
+    Plays10000: Loop, Turns, IGNORES_INPUT;
+
+    FallsThrough: Counters, Counters, "each turn is also counted for all \
+        higher scores, as when the cases of a switch have no break";
+    CountsToOne: Counters, Counters, "no count gets past 1, as when it is \
+        written =+ 1 in place of += 1";
+
+    DividesAsFloat: Division, Float, "the last digits are those of a 32-bit \
+        division; divide with 64 bits (in C++, use double and not float)";
+    DividesAsIntegers: Division, Division, "the counts are divided as whole \
+        numbers, which gives 0; the division must keep the fraction (in C++, \
+        convert one number to double first)";
+    DividesUpsideDown: Division, Division, "it divides the turns by each \
+        count; it must divide each count by the turns";
+    PrintsExact: Division, NoDice, "it prints the exact probabilities; it must \
+        estimate them, by playing the turns";
 }
 
-/// The variables of a student's program.
-pub(super) struct Player {
-    rand: CRand,
-    libc: Libc,
-    hold: u32,
-    total: u32,
-}
+/// The mistakes of one program, as one bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Mistakes(u64);
 
-impl Player {
-    pub(super) fn new(libc: Libc, seed: u32, hold: Hold) -> Self {
-        Self { rand: CRand::new(libc, seed), libc, hold: hold.get(), total: 0 }
+impl Mistakes {
+    pub(super) fn has(self, mistake: Mistake) -> bool {
+        self.0 >> mistake as u32 & 1 == 1
     }
 
-    fn rand(&mut self) -> u32 {
-        self.rand.rand()
+    pub(super) fn count(self) -> u32 {
+        self.0.count_ones()
     }
 
-    fn die(&mut self) -> u32 {
-        die(self.rand())
+    /// No mistake, each one alone, and each two in different parts.
+    pub(super) fn up_to_two() -> impl Iterator<Item = Self> {
+        let with_others = |&(first, part, ..): &(Mistake, Part, _, _)| {
+            let others = ALL.iter().filter(move |other| other.1 > part);
+            let others = others.map(|other| 1 << other.0 as u32).chain([0]);
+            others.map(move |other| Self(1 << first as u32 | other))
+        };
+        ALL.iter().flat_map(with_others).chain([Self(0)])
     }
 
-    fn roll(&mut self) -> Option<u32> {
-        gain(self.die())
+    /// Those that change how a turn is played.
+    pub(super) fn in_a_turn(self) -> Self {
+        Self(self.0 & ((1 << Mistake::OneTurnMore as u32) - 1))
     }
 
-    fn turn(&mut self, roll: impl FnMut(&mut Self) -> Option<u32>) -> u32 {
-        self.total = 0;
-        self.go_on(roll)
-    }
-
-    /// Plays from the total as it is.
-    fn go_on(&mut self, mut roll: impl FnMut(&mut Self) -> Option<u32>) -> u32 {
-        while self.total < self.hold {
-            let Some(gain) = roll(self) else {
-                self.total = 0;
-                break;
-            };
-            self.total += gain;
-        }
-        self.total
+    pub(super) fn causes(self) -> impl Iterator<Item = Cause> {
+        let own = ALL.iter().filter(move |known| self.has(known.0));
+        own.map(|&(.., kind, message)| kind.because(message))
     }
 }

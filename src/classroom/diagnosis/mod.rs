@@ -1,27 +1,26 @@
 //! From outputs to verdicts and their causes.
 //!
-//! An output's numbers are set against `replay`s of nearby `setting`s, each a
-//! library and a seed with one of the known `mistakes`. The `explanation` says
-//! what a match proves. Without one, their `fit` is tested.
+//! An output's numbers are set against `replay`s of nearby `setting`s. Each is
+//! a library, a seed, and the `model` program with up to two known `mistakes`.
+//! The `explanation` says what a match proves. Without one, the `fit` of the
+//! numbers is tested.
 
 mod explanation;
 mod fit;
 mod mistakes;
+mod model;
 mod replay;
 mod setting;
 
-use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use self::explanation::{explain, says_little_of_its_dice};
+use self::model::Rows;
+use self::replay::Replays;
 pub use self::replay::Watch;
-use self::replay::{Rows, Tables, replay};
 use self::setting::Setting;
 pub use self::setting::other_libc;
 use super::finding::{Cause, Finding, Judgement, Kind, Verdict};
-use super::reading::{Output, Reading, value_of};
+use super::reading::{NoTable, Output, Reading, value_of};
 use super::{Assignment, diff};
-use crate::crand::Libc;
 use crate::pig::{GradedTable, Hold};
 
 /// Each of `programs` is the outputs of one program, which must all be
@@ -31,59 +30,27 @@ pub fn diagnose(
     assignment: &Assignment,
     watch: Watch<'_>,
 ) -> Option<Vec<Finding>> {
-    let is_cut_short = AtomicBool::new(false);
-    let watch = &|done, total| {
-        let flow = watch(done, total);
-        is_cut_short.fetch_or(flow.is_break(), Relaxed);
-        flow
-    };
     let right = Setting::of(assignment);
-    let outputs = |readings| <&Vec<Reading>>::into_iter(readings).flatten();
-    let all: Vec<_> = programs.iter().flat_map(outputs).collect();
-    let references = replay(&all, &[right], watch);
-    let is_off = |output| matching(output, &references).is_empty();
-    let unmatched: Vec<_> = programs
-        .iter()
-        .filter(|one| outputs(one).any(is_off))
-        .flat_map(outputs)
-        .collect();
-    let seconds: BTreeSet<_> =
-        unmatched.iter().flat_map(|o| o.seconds.clone()).collect();
-    let nearby =
-        replay(&unmatched, &right.neighbours(seconds.into_iter()), watch);
+    let outputs = programs.iter().flatten().flatten();
+    let references = Replays::new(outputs.map(|o| (o, vec![right])), watch)?;
+    let is_off = |output| !references.prints(right, output);
+    let unmatched = programs.iter().map(|readings| by_length(readings));
+    let unmatched = unmatched.filter(|own| own.iter().any(|&o| is_off(o)));
+    let wanted = unmatched.flat_map(|own| {
+        let settings = right.neighbours(own[own.len() - 1]);
+        own.into_iter().map(move |output| (output, settings.clone()))
+    });
+    let nearby = Replays::new(wanted, watch)?;
 
-    let judge = Judge { right, references, nearby };
-    (!is_cut_short.load(Relaxed)).then(|| {
-        programs.iter().map(|readings| judge.program(readings)).collect()
-    })
+    let judge = Judge { assignment, right, references, nearby };
+    Some(programs.iter().map(|readings| judge.program(readings)).collect())
 }
 
-/// The settings that print the output's numbers. Those of the clock lose their
-/// seed, so that runs in different seconds have them in common.
-fn matching(output: &Output, tables: &Tables) -> Vec<Setting> {
-    let agrees = |(setting, rows): &&(Setting, Rows)| {
-        // A turn that goes its own way may score what the table has no row for.
-        let is_optional = |score| {
-            setting.mistake.is_some()
-                && !output.input.hold.scores().contains(&score)
-        };
-        (!setting.is_clock || output.seconds.contains(&setting.seed))
-            && output.numbers.agree_with(
-                rows,
-                is_optional,
-                setting.libc == Libc::Msvc,
-            )
-    };
-    let unseeded = |&(s, _): &(Setting, _)| {
-        if s.is_clock { Setting { seed: 0, ..s } } else { s }
-    };
-    tables
-        .get(&output.input)
-        .into_iter()
-        .flatten()
-        .filter(agrees)
-        .map(unseeded)
-        .collect()
+/// The outputs, from the shortest run to the longest.
+fn by_length(readings: &[Reading]) -> Vec<&Output> {
+    let mut outputs: Vec<_> = readings.iter().flatten().collect();
+    outputs.sort_by_key(|output| output.input.turns);
+    outputs
 }
 
 /// Why a program's numbers are not the right ones. Empty if they are right.
@@ -91,32 +58,36 @@ fn matching(output: &Output, tables: &Tables) -> Vec<Setting> {
 struct AboutNumbers {
     causes: Vec<Cause>,
     note: Option<String>,
-    /// A replay gave the same numbers.
-    is_explained: bool,
+    /// The verdict of each wrong run, where that does not depend on its fit.
+    verdict: Option<Verdict>,
 }
 
-struct Judge {
+struct Judge<'a> {
+    assignment: &'a Assignment,
     right: Setting,
-    references: Tables,
-    nearby: Tables,
+    references: Replays,
+    nearby: Replays,
 }
 
-impl Judge {
-    fn reference(&self, output: &Output) -> &Rows {
-        &self.references[&output.input][0].1
+impl Judge<'_> {
+    fn reference(&self, output: &Output) -> Rows {
+        self.references.tables(self.right, output).next().unwrap_or_default()
     }
 
     fn is_right(&self, output: &Output) -> bool {
-        !matching(output, &self.references).is_empty()
+        self.references.prints(self.right, output)
+    }
+
+    fn misfit(&self, output: &Output) -> Option<Cause> {
+        fit::judge(output, &self.reference(output), self.assignment)
     }
 
     fn program(&self, readings: &[Reading]) -> Finding {
-        let mut outputs: Vec<_> = readings.iter().flatten().collect();
-        outputs.sort_by_key(|output| output.input.turns);
+        let outputs = by_length(readings);
         let numbers = self.explain_numbers(&outputs);
         let runs = readings.iter().map(|reading| match reading {
             Ok(output) => self.run(output, &numbers),
-            Err(reason) => Finding::without_table(reason),
+            Err(no_table) => self.without_table(no_table),
         });
         let runs = Finding::of_runs(runs);
         let proves_little = runs.verdict() <= Verdict::Format
@@ -138,46 +109,87 @@ impl Judge {
         }
     }
 
-    /// `outputs` go from the shortest run to the longest.
     fn explain_numbers(&self, outputs: &[&Output]) -> AboutNumbers {
-        let off = outputs.iter().filter(|output| !self.is_right(output));
-        let judged = off
-            .map(|output| (fit::judge(output, self.reference(output)), output));
-        let Some(((verdict, cause), worst)) =
-            judged.max_by_key(|((verdict, _), _)| *verdict)
+        let off =
+            || outputs.iter().rev().filter(|output| !self.is_right(output));
+        let (Some(worst), Some(longest)) = (off().next(), outputs.last())
         else {
             return AboutNumbers::default();
         };
-        let mut settings = matching(worst, &self.nearby);
-        for output in outputs {
-            let own = matching(output, &self.nearby);
-            settings.retain(|setting| own.contains(setting));
+        let seen = longest.generator.fault(self.assignment.seed);
+        let mut settings = self.right.neighbours(longest);
+        for output in outputs.iter().rev() {
+            settings.retain(|&setting| self.nearby.prints(setting, output));
         }
-        let causes = explain(&settings, self.right, outputs);
+        let explained = explain(&settings, self.assignment, outputs);
+        if let Some(mut causes) =
+            explained.filter(|c| seen.is_some() || !c.is_empty())
+        {
+            // What was seen says more than the same thing replayed.
+            causes.retain(|cause| {
+                seen.as_ref().is_none_or(|s| s.kind != cause.kind)
+            });
+            let doubts = causes.iter().filter(|cause| cause.is_possibility);
+            let note = match doubts.count() {
+                2.. => {
+                    Some("several mistakes give this same table; look for each")
+                }
+                _ => causes
+                    .is_empty()
+                    .then_some("the rest of its logic is right"),
+            };
+            let causes = seen.into_iter().chain(causes).collect();
+            let (note, verdict) =
+                (note.map(String::from), Some(Verdict::Explained));
+            return AboutNumbers { causes, note, verdict };
+        }
+
+        let misfit = off().find_map(|output| self.misfit(output));
+        let has_right_dice = longest.generator.seen.is_some() && seen.is_none();
         let is_few = !worst.numbers.are_coarse(worst.input.turns)
             && says_little_of_its_dice(worst);
-        if !causes.is_empty() {
-            let doubts = causes.iter().filter(|cause| cause.is_possibility);
-            let note = (doubts.count() > 1).then(|| {
-                "several mistakes give this same table; look for each".into()
-            });
-            AboutNumbers { causes, note, is_explained: true }
-        } else if verdict == Verdict::Plausible && is_few {
-            let note = "with so few turns several settings give the same table, \
-                possibly by chance, so no cause can be named; try 10,000 turns";
-            AboutNumbers { note: Some(note.into()), ..AboutNumbers::default() }
-        } else {
-            AboutNumbers {
-                causes: vec![cause],
-                note: other_hold(worst),
-                is_explained: false,
-            }
+        let note = match misfit {
+            Some(_) => other_hold(worst),
+            None if longest.generator.seen.is_some() => None,
+            None if is_few => Some(
+                "with so few turns several settings give the same table, \
+                 possibly by chance, so no cause can be named; try 10,000 turns"
+                    .into(),
+            ),
+            None => Some(fit::plausible(worst)),
+        };
+        let logic = has_right_dice.then(|| {
+            Kind::Distribution.because(
+                "its seed and its rand() are right, so the mistake is in what it does with them",
+            )
+        });
+        let causes = seen.into_iter().chain(misfit.or(logic)).collect();
+        AboutNumbers {
+            causes,
+            note,
+            verdict: has_right_dice.then_some(Verdict::Wrong),
+        }
+    }
+
+    fn without_table(
+        &self,
+        NoTable { reason, input, printed }: &NoTable,
+    ) -> Finding {
+        let expected =
+            input.and_then(|input| self.assignment.right_output(input));
+        let diff = expected.map(|text| diff::differences(&text, printed));
+        let run =
+            Judgement { diff: diff.unwrap_or_default(), ..Judgement::NO_TABLE };
+        Finding {
+            runs: vec![run],
+            causes: Vec::new(),
+            notes: vec![(*reason).into()],
         }
     }
 
     /// The verdict of one output, with the faults of its text.
     fn run(&self, output: &Output, numbers: &AboutNumbers) -> Finding {
-        let (right, marks) = (self.reference(output), &output.saving.marks);
+        let (right, marks) = (&self.reference(output), &output.saving.marks);
         // A run that a clock gets right is right by luck.
         let is_luck =
             numbers.causes.iter().any(|cause| cause.kind == Kind::Clock);
@@ -192,12 +204,15 @@ impl Judge {
         });
         let faults: Vec<_> =
             output.text_faults.iter().cloned().chain(rounding).collect();
+        let has_right_text = faults.is_empty();
         let verdict = match (is_right, &faults[..], &marks[..]) {
             (true, [], []) => Verdict::Identical,
             (true, [], _) => Verdict::Equivalent,
             (true, ..) => Verdict::Format,
-            _ if numbers.is_explained => Verdict::Explained,
-            _ => fit::judge(output, right).0,
+            _ => numbers.verdict.unwrap_or_else(|| {
+                self.misfit(output)
+                    .map_or(Verdict::Plausible, |_| Verdict::Wrong)
+            }),
         };
         let (causes, set_aside, found) = if verdict == Verdict::Equivalent {
             let saving = marks.iter().map(|&mark| Kind::Saving.because(mark));
@@ -215,7 +230,7 @@ impl Judge {
             diff::differences(&expected, found),
         );
         Finding {
-            runs: vec![Judgement { verdict, turns, diff }],
+            runs: vec![Judgement { verdict, has_right_text, turns, diff }],
             causes,
             notes: output.notes.iter().cloned().chain(set_aside).collect(),
         }

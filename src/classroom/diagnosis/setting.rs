@@ -1,8 +1,11 @@
 //! The settings near the assignment's, and what each says about a program.
 
-use super::mistakes::{MISTAKES, Mistake, Replay};
+use std::ops::Range;
+
+use super::mistakes::{Mistake, Mistakes};
 use crate::classroom::edition::Edition;
 use crate::classroom::finding::{Cause, Kind};
+use crate::classroom::reading::Output;
 use crate::classroom::{Assignment, distinct};
 use crate::crand::Libc;
 
@@ -17,14 +20,24 @@ const HOST_LIBC: Libc = if cfg!(windows) {
     Libc::Glibc
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Beyond this many turns, mistakes in a turn are tried with the right seed
+/// only, and two of them with the right library only.
+const LONG_RUN: u64 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Seed {
+    Fixed(u32),
+    /// A second in which the program ran.
+    Clock,
+    /// Whatever the program was seen to give `srand`.
+    Seen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Setting {
     pub(super) libc: Libc,
-    pub(super) seed: u32,
-    /// The seed is a second of the clock.
-    pub(super) is_clock: bool,
-    /// An index into [`MISTAKES`].
-    pub(super) mistake: Option<usize>,
+    pub(super) seed: Seed,
+    pub(super) mistakes: Mistakes,
 }
 
 pub fn other_libc(found: Libc, right: Libc) -> Cause {
@@ -34,86 +47,102 @@ pub fn other_libc(found: Libc, right: Libc) -> Cause {
 }
 
 impl Setting {
-    pub(super) fn of(assignment: &Assignment) -> Self {
-        let Assignment { libc, seed, .. } = *assignment;
-        Self { libc, seed, is_clock: false, mistake: None }
+    pub(super) fn of(&Assignment { libc, seed, .. }: &Assignment) -> Self {
+        Self { libc, seed: Seed::Fixed(seed), mistakes: Mistakes::default() }
     }
 
-    pub(super) fn mistake(self) -> Option<&'static Mistake> {
-        self.mistake.map(|index| &MISTAKES[index])
+    /// The seeds with which it may have printed `output`.
+    pub(super) fn seeds(self, output: &Output) -> Range<u64> {
+        let only = |seed: u32| seed.into()..u64::from(seed) + 1;
+        let Range { start, end } = output.generator.seconds;
+        match self.seed {
+            Seed::Fixed(seed) => only(seed),
+            Seed::Clock => start.into()..end.into(),
+            Seed::Seen => {
+                output.generator.seen.map_or(0..0, |seen| only(seen.seed))
+            }
+        }
     }
 
-    pub(super) fn replay(self) -> Option<Replay> {
-        self.mistake().map(|mistake| mistake.replay)
-    }
-
-    /// Each library with each likely seed, and the likely libraries with each
-    /// of these `seconds`: alone, and with each mistake.
-    pub(super) fn neighbours(
-        self,
-        seconds: impl Iterator<Item = u32>,
-    ) -> Vec<Self> {
-        let seeds = distinct([
-            self.seed,
-            Edition::HoldAt20.seed(),
-            Edition::HoldAtN.seed(),
-            1,
-        ]);
+    /// The settings to try on a program, whose `longest` output is given.
+    pub(super) fn neighbours(self, longest: &Output) -> Vec<Self> {
+        let with_mistakes = |dice: Self| {
+            Mistakes::up_to_two().map(move |mistakes| Self { mistakes, ..dice })
+        };
+        if let Some(seen) = longest.generator.seen {
+            let agrees = |Self { mistakes, .. }: &Self| {
+                let reseeds = mistakes.has(Mistake::ReseedsEachTurn)
+                    || mistakes.has(Mistake::ReseedsEachRoll);
+                reseeds == (seen.seedings > 1)
+            };
+            return with_mistakes(Self { seed: Seed::Seen, ..self })
+                .filter(agrees)
+                .collect();
+        }
+        let usual = [Edition::HoldAt20.seed(), Edition::HoldAtN.seed(), 1];
+        let seeds =
+            distinct(usual.map(Seed::Fixed).into_iter().chain([self.seed]));
         let fixed = seeds
             .into_iter()
             .flat_map(|seed| Libc::ALL.map(|libc| Self { libc, seed, ..self }));
-        let clocked = seconds.flat_map(|seed| {
-            let libraries = distinct([self.libc, HOST_LIBC]).into_iter();
-            libraries.map(move |libc| Self {
-                libc,
-                seed,
-                is_clock: true,
-                ..self
-            })
-        });
-        let with_mistakes = |setting: Self| {
-            let mistakes =
-                [None].into_iter().chain((0..MISTAKES.len()).map(Some));
-            mistakes.map(move |mistake| Self { mistake, ..setting })
+        let clocked = distinct([self.libc, HOST_LIBC]).into_iter();
+        let clocked =
+            clocked.map(|libc| Self { libc, seed: Seed::Clock, ..self });
+        let is_long = longest.input.turns.get() > LONG_RUN;
+        let is_likely = |&Self { libc, seed, mistakes }: &Self| {
+            let in_a_turn =
+                if is_long { mistakes.in_a_turn().count() } else { 0 };
+            match seed == self.seed {
+                true => in_a_turn < 2 || libc == self.libc,
+                false => {
+                    mistakes.count() < 2
+                        && (in_a_turn == 0 || seed == Seed::Clock)
+                }
+            }
         };
-        fixed.chain(clocked).flat_map(with_mistakes).collect()
+        fixed.chain(clocked).flat_map(with_mistakes).filter(is_likely).collect()
     }
 
-    /// One cause for each way in which this setting differs from `right`.
-    pub(super) fn causes(self, right: Self) -> Vec<Cause> {
-        let Self { libc, seed, is_clock, mistake } = self;
-        let mut causes = Vec::new();
-        if libc != right.libc {
-            let mut cause = other_libc(libc, right.libc);
-            if (Self { libc: right.libc, ..self }) == right {
+    /// In how many ways it is guessed to differ from `right`.
+    pub(super) fn differences(self, right: Self) -> u32 {
+        u32::from(self.libc != right.libc)
+            + u32::from(self.seed != right.seed && self.seed != Seed::Seen)
+            + self.mistakes.count()
+    }
+
+    /// One cause for each of those ways.
+    pub(super) fn causes(self, assignment: &Assignment) -> Vec<Cause> {
+        let (right, mut causes) = (assignment.seed, Vec::new());
+        if self.libc != assignment.libc {
+            let mut cause = other_libc(self.libc, assignment.libc);
+            if self.differences(Self::of(assignment)) == 1 {
                 cause.message += "; the logic is right, and the grader's \
                                   machine will print the reference table";
             }
             causes.push(cause);
         }
-        if is_clock {
-            causes.push(Kind::Clock.because(format!(
-                "it seeds from the clock, and the seed must be {}; a replay of \
-                 the seconds in which it ran shows that the rest {}",
-                right.seed,
-                if mistake.is_none() {
-                    "of its logic is right"
-                } else {
-                    "has a mistake too"
+        causes.extend(match self.seed {
+            Seed::Clock => Some(Kind::Clock.because(format!(
+                "it seeds from the clock, and the seed must be {right}; a \
+                 replay of the seconds in which it ran shows that the rest {}",
+                match self.mistakes.count() {
+                    0 => "of its logic is right",
+                    _ => "has a mistake too",
                 }
-            )));
-        } else if seed != right.seed {
-            let hint =
-                if seed == 1 { ", as when srand is never called" } else { "" };
-            let message = format!(
-                "the seed is {seed}{hint}; it should be {}",
-                right.seed
-            );
-            causes.push(Kind::Seed.because(message).of(seed));
-        }
-        causes.extend(
-            self.mistake().map(|mistake| mistake.kind.because(mistake.message)),
-        );
+            ))),
+            Seed::Fixed(seed) if seed != right => {
+                let hint = if seed == 1 {
+                    ", as when srand is never called"
+                } else {
+                    ""
+                };
+                let message =
+                    format!("the seed is {seed}{hint}; it should be {right}");
+                Some(Kind::Seed.because(message).of(seed))
+            }
+            _ => None,
+        });
+        causes.extend(self.mistakes.causes());
         causes
     }
 }

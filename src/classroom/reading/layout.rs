@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::numbers::Numbers;
 use super::row::Row;
+use crate::classroom::diff::around_difference;
 use crate::classroom::finding::{Cause, Kind};
 use crate::pig::{HEADER, Hold};
 use crate::show::{plural, shorten, visible};
@@ -23,12 +24,13 @@ pub fn compare(what: &str, found: &str, expected: &str) -> Option<Cause> {
     }
     let same_words = squeezed(found).eq(squeezed(expected));
     let kind = if same_words { Kind::Whitespace } else { Kind::Wording };
+    let [own, right] = around_difference([found, expected], 60);
     let found_words =
-        if found.is_empty() { "missing".into() } else { quoted(found) };
+        if found.is_empty() { "missing".into() } else { quoted(&own) };
     (found != expected).then(|| {
         kind.because(format!(
             "the {what} is {found_words}; it should be {}",
-            quoted(expected)
+            quoted(&right)
         ))
     })
 }

@@ -8,38 +8,45 @@ mod saving;
 mod shell;
 mod terminal;
 
-use std::ops::Range;
-
 use anyhow::{Context, Result, ensure};
 
 pub use self::layout::compare;
 pub use self::numbers::{Entry, Numbers, value_of};
 use self::prompt::Head;
 use self::row::Table;
+pub use self::row::up_to_first_table;
 pub use self::saving::{Origin, Saving};
+pub(super) use self::shell::is_shell_line;
 use super::edition::Edition;
 use super::finding::Cause;
+use super::rand_use::Generator;
 use super::{Assignment, Input, MAX_TURNS, diff};
-use crate::pig::Hold;
+use crate::pig::{HEADER, Hold};
 use crate::show::grouped;
 use crate::text::{NOT_TEXT, decode, is_binary};
 use crate::typed::count;
 
 /// An output, or why it has no table.
-pub type Reading = Result<Output, &'static str>;
+pub type Reading = Result<Output, NoTable>;
+
+pub struct NoTable {
+    pub reason: &'static str,
+    /// `None` if nothing says what the program was given.
+    pub input: Option<Input>,
+    pub printed: Vec<String>,
+}
 
 /// What a program printed.
 pub struct Output {
     pub input: Input,
-    /// What `time()` could have told the program, where that is known.
-    pub seconds: Range<u32>,
+    pub generator: Generator,
     pub numbers: Numbers,
     pub text_faults: Vec<Cause>,
     pub saving: Saving,
     pub notes: Vec<String>,
     /// What the reference would print before its table, in this file's habit.
     pub expected_prompts: String,
-    /// The last lines as the program printed them, and as they were saved.
+    /// The lines as the program printed them, and as they were saved.
     pub printed: Vec<String>,
     pub saved: Vec<String>,
 }
@@ -52,27 +59,48 @@ pub fn read(
 ) -> Result<Reading> {
     let mut saving = Saving::default();
     let text = saving.normalise(bytes);
-    if is_binary(&text) {
-        return Ok(Err(NOT_TEXT));
-    }
-    let saved = diff::last_lines(&decode(bytes));
-
     // Of several runs in a session, this picks the one that was asked for.
     let is_asked_for = |table: &Table<'_>| {
         assignment.turns.is_some()
             && prompt::typed_turns(table, assignment) == assignment.turns
     };
-    Ok(match Table::find(&text, is_asked_for) {
-        Some(table) => Ok(Output {
-            saved,
-            ..Output::new(&table, origin, saving, assignment)?
-        }),
-        None if text.is_empty() => Err("the output is empty"),
-        None if text.trim().is_empty() => {
-            Err("the output has only blank lines")
+    let is_text = !is_binary(&text);
+    if let Some(table) =
+        is_text.then(|| Table::find(&text, is_asked_for)).flatten()
+    {
+        let is_untouched = saving.marks.is_empty();
+        let mut output = Output::new(&table, origin, saving, assignment)?;
+        if origin == Origin::File {
+            output.saved = diff::excerpt(&decode(bytes), may_be_right);
+        } else if !is_untouched {
+            output.printed =
+                diff::excerpt(&String::from_utf8_lossy(bytes), may_be_right);
+            output.saved.clone_from(&output.printed);
         }
-        None => Err("no line holds a score and its probability"),
-    })
+        return Ok(Ok(output));
+    }
+    let reason = match text.trim() {
+        _ if !is_text => NOT_TEXT,
+        "" if text.is_empty() => "the output is empty",
+        "" => "the output has only blank lines",
+        _ => "no line holds a score and its probability",
+    };
+    let hold = assignment.hold.unwrap_or_default();
+    let input = assignment.turns.map(|turns| Input { hold, turns });
+    let printed = diff::excerpt(if is_text { &text } else { "" }, may_be_right);
+    Ok(Err(NoTable { reason, input, printed }))
+}
+
+/// Whether `line` has the form of a line of the reference.
+fn may_be_right(line: &str) -> bool {
+    let is_row = line.split_once('\t').is_some_and(|(score, share)| {
+        score.len() <= 4 && share.len() == "0.000000\n".len()
+    });
+    let is_prompt = line.len() < 40 && line.ends_with("? \n");
+    is_row
+        || is_prompt
+        || line == "\n"
+        || line.strip_suffix('\n') == Some(HEADER)
 }
 
 impl Output {
@@ -90,7 +118,7 @@ impl Output {
         let mut notes = Vec::new();
         let input = input(assignment, &head.answers, &mut notes)?;
 
-        let mut text_faults = Vec::new();
+        let mut text_faults = saving.take_faults(origin);
         let mut expected_prompts = head.prompts.clone();
         if origin == Origin::File && head.prompts.trim().is_empty() {
             saving.table_alone();
@@ -134,13 +162,13 @@ impl Output {
             [&head.prompts, head.stray, head.header, table.body, tail];
         Ok(Self {
             input,
-            seconds: 0..0,
+            generator: Generator::default(),
             numbers,
             text_faults,
             saving,
             notes,
             expected_prompts,
-            printed: diff::last_lines(&printed.concat()),
+            printed: diff::excerpt(&printed.concat(), may_be_right),
             saved: Vec::new(),
         })
     }

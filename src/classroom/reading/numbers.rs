@@ -121,6 +121,9 @@ impl Numbers {
         value: f64,
         rounds_ties_up: bool,
     ) -> bool {
+        if value == f64::INFINITY && entry.value == value {
+            return true;
+        }
         let is_near = (value - entry.value).abs() <= entry.slack;
         // At a tie, the last digit is what tells `float` from `double`.
         let prints =

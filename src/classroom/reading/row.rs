@@ -238,3 +238,23 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
         <[_; 2]>::from(line.split_at(cut.unwrap_or(line.len())))
     })
 }
+
+/// The text up to the end of its first table that has a header and all seven
+/// rows.
+pub fn up_to_first_table(text: &str) -> Option<&str> {
+    let (mut rows, mut end) = (None, 0);
+    for line in text.split_inclusive('\n').filter(|l| l.ends_with('\n')) {
+        end += line.len();
+        rows = match Row::parse(line.trim_end()) {
+            Some(_) => rows.map(|rows| rows + 1),
+            None if line.contains(char::is_alphanumeric) => {
+                is_header(line).then_some(0)
+            }
+            None => rows,
+        };
+        if rows == Some(7) {
+            return Some(&text[..end]);
+        }
+    }
+    None
+}

@@ -2,7 +2,10 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::classroom::finding::{Cause, Kind};
 use crate::text::decode;
+
+const CRLF: &str = "its lines end in CRLF, as on Windows";
 
 /// How an output got here.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,10 +55,7 @@ impl Saving {
             plain.len() < text.trim_end_matches('\x1a').len(),
             "it has a terminal's escape codes",
         );
-        self.note(
-            text.contains("\r\n"),
-            "its lines end in CRLF, as on Windows",
-        );
+        self.note(text.contains("\r\n"), CRLF);
         let mut joined = String::with_capacity(plain.len());
         let mut has_bare_return = plain.ends_with('\r');
         for line in plain.split_inclusive('\n') {
@@ -68,6 +68,19 @@ impl Saving {
         }
         self.note(has_bare_return, "it has lines that end in CR");
         joined
+    }
+
+    /// The marks that are faults, because nobody saved the output and `diff`
+    /// would fail them. Line ends are the system's choice, and stay marks.
+    pub fn take_faults(&mut self, origin: Origin) -> Vec<Cause> {
+        let faults = self
+            .marks
+            .extract_if(.., |mark| origin == Origin::Pipe && *mark != CRLF);
+        let fault = |mark| {
+            Kind::Wording
+                .because(format!("{mark}, and it must print plain text"))
+        };
+        faults.map(fault).collect()
     }
 
     pub(super) fn table_alone(&mut self) {

@@ -10,8 +10,10 @@ use anyhow::{Result, ensure};
 
 use super::reference::AssignmentOptions;
 use crate::classroom::diagnosis::diagnose;
-use crate::classroom::finding::Verdict;
-use crate::classroom::reading::{self, Origin, Reading};
+use crate::classroom::finding::{Finding, Verdict};
+use crate::classroom::reading::{self, Origin};
+use crate::classroom::rps::dialogue::MAX_SHAPES;
+use crate::classroom::rps::sequence;
 use crate::classroom::{Assignment, MAX_TURNS};
 use crate::cli::meter::Meter;
 use crate::cli::{Status, output, pool};
@@ -30,6 +32,10 @@ pub(in crate::cli) struct Args {
     /// that a pasted terminal session shows]
     #[arg(long, value_name = "N", value_parser = turns)]
     turns: Option<Turns>,
+    /// What the programs were to do; for rps-sequence, --turns is the number of
+    /// shapes
+    #[arg(long = "assignment", value_name = "A", default_value = "pig")]
+    task: Task,
     #[command(flatten)]
     pass: PassOptions,
     #[command(flatten)]
@@ -40,6 +46,12 @@ pub(in crate::cli) struct Args {
     /// Show no progress
     #[arg(long, short)]
     quiet: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Task {
+    Pig,
+    RpsSequence,
 }
 
 /// Which verdicts pass.
@@ -88,19 +100,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         Assignment { turns: args.turns, ..args.assignment.assignment()? };
     pool::start(None, args.quiet)?;
 
-    let mut readings = Vec::new();
-    let read_all = args.files.iter().map(|path| {
-        read(path, &assignment).map(|one| readings.push(vec![one]))
-    });
-    let outcomes: Vec<_> = read_all.collect();
-    let meter = Mutex::new(Meter::start(args.quiet).for_short_waits());
-    let findings = diagnose(&readings, &assignment, &move |done, total| {
-        Meter::update_shared(&meter, done as f64, total as f64);
-        ControlFlow::Continue(())
-    });
-    let mut findings = findings.into_iter().flatten();
-    let files = args.files.iter().zip(outcomes).map(|(path, outcome)| {
-        let finding = outcome.map(|()| findings.next().unwrap_or_default());
+    let findings = match args.task {
+        Task::Pig => check_tables(&args, &assignment),
+        Task::RpsSequence => check_shapes(&args)?,
+    };
+    let files = args.files.iter().zip(findings).map(|(path, finding)| {
         (
             path.to_string_lossy().into_owned(),
             finding.map_err(|error| format!("{error:#}")),
@@ -127,10 +131,48 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     })
 }
 
-fn read(path: &Path, assignment: &Assignment) -> Result<Reading> {
-    let bytes = match is_stdin(path) {
-        true => read_limited(io::stdin())?,
-        false => read_limited(File::open(path)?)?,
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    match is_stdin(path) {
+        true => read_limited(io::stdin()),
+        false => read_limited(File::open(path)?),
+    }
+}
+
+/// One set of replays serves all the files.
+fn check_tables(args: &Args, assignment: &Assignment) -> Vec<Result<Finding>> {
+    let mut readings = Vec::new();
+    let read_one = |path: &PathBuf| {
+        readings.push(vec![reading::read(
+            &read(path)?,
+            Origin::File,
+            assignment,
+        )?]);
+        Ok(())
     };
-    reading::read(&bytes, Origin::File, assignment)
+    let outcomes: Vec<Result<()>> = args.files.iter().map(read_one).collect();
+    let meter = Mutex::new(Meter::start(args.quiet).for_short_waits());
+    let findings = diagnose(&readings, assignment, &move |done, total| {
+        Meter::update_shared(&meter, done as f64, total as f64);
+        ControlFlow::Continue(())
+    });
+    let mut findings = findings.into_iter().flatten();
+    let finding = |outcome: Result<()>| {
+        outcome.map(|()| findings.next().unwrap_or_default())
+    };
+    outcomes.into_iter().map(finding).collect()
+}
+
+fn check_shapes(args: &Args) -> Result<Vec<Result<Finding>>> {
+    let (options, count) = (&args.assignment, args.turns.map(Turns::get));
+    options.refuse_pig_options()?;
+    ensure!(
+        count <= Some(MAX_SHAPES),
+        "for rps-sequence, --turns gives a number of shapes from 1 to {MAX_SHAPES}"
+    );
+    let check = |path: &PathBuf| {
+        let answer =
+            sequence::read(&read(path)?, count, options.seed, options.libc)?;
+        Ok(sequence::judge(&[answer], options.libc))
+    };
+    Ok(args.files.iter().map(check).collect())
 }

@@ -1,181 +1,289 @@
 //! `pigsim grade`
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::check::{self, PassOptions};
+use super::conclude;
 use super::reference::AssignmentOptions;
-use crate::classroom::edition::Edition;
-use crate::classroom::finding::{Finding, Judgement, Kind, Verdict};
-use crate::classroom::{Assignment, distinct};
+use crate::classroom::distinct;
+use crate::classroom::rps::dialogue::MAX_SHAPES;
 use crate::cli::meter::Meter;
 use crate::cli::{Status, options, output, pool, signals};
 use crate::engine::Turns;
 use crate::grader::{
-    Grade, Grader, Interruption, MAX_SHAPES, OrphanCollector, Runner,
+    Class, GradeFormat, GradeReport, Gradebook, Options, Rubric, Scheme, Task,
+    points,
 };
-use crate::grader::{GradeFormat, GradeReport, Marked};
+use crate::show::visible_path;
+use crate::text::read_limited;
 
 /// More programs at once could flood the grader with more than 200 MiB.
 const MAX_AT_ONCE: usize = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Task {
-    Pig,
-    RpsSequence,
-}
-
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The students' programs. They run with your rights: this is no sandbox
-    #[arg(required = true, value_name = "PROGRAM")]
-    programs: Vec<PathBuf>,
-    /// Run each with this count; give it once for each run [default: 1, 100 and
-    /// 10000]
-    #[arg(long, value_name = "N", value_parser = check::turns)]
-    turns: Vec<Turns>,
-    /// Run each with this interpreter, such as python3
-    #[arg(long, value_name = "COMMAND")]
-    with: Option<OsString>,
-    /// Stop a run after this long
-    #[arg(
-        long,
-        value_name = "DURATION",
-        default_value = "10s",
-        value_parser = options::duration
-    )]
-    timeout: Duration,
-    /// The points for passing every run
-    #[arg(long, value_name = "N", default_value = "100", value_parser = points)]
-    points: f64,
+    /// C or C++ sources, folders, zip files, or programs
+    #[arg(required = true, value_name = "SUBMISSION")]
+    submissions: Vec<PathBuf>,
     /// What the programs are to do
     #[arg(long = "assignment", value_name = "A", default_value = "pig")]
     task: Task,
-    #[command(flatten)]
-    pass: PassOptions,
+    /// Your own program, whose output is then the right one
+    #[arg(long, value_name = "FILE")]
+    solution: Option<PathBuf>,
+    /// Run each with this count; give it once for each run [default: 1, 100,
+    /// 10000, and one that depends on the submission]
+    #[arg(long, value_name = "N", value_parser = check::turns)]
+    turns: Vec<Turns>,
     #[command(flatten)]
     assignment: AssignmentOptions,
+
+    /// Points for compiles, numbers, text, name, header, width, indent and
+    /// comments
+    #[arg(long, value_name = "PART=POINTS,...", value_parser = Rubric::parse, help_heading = "Points")]
+    rubric: Option<Rubric>,
+    /// Without a rubric, the points for passing every run
+    #[arg(long, value_name = "N", default_value = "100", value_parser = points, conflicts_with = "rubric", help_heading = "Points")]
+    points: f64,
+    /// The share of its points that a late submission gets
+    #[arg(long, value_name = "PERCENT", default_value = "100%", value_parser = share, help_heading = "Points")]
+    late: f64,
+    #[command(flatten)]
+    pass: PassOptions,
+
+    /// Compile with this command [default: CXX, else c++]
+    #[arg(long, value_name = "COMMAND", help_heading = "Running")]
+    compiler: Option<OsString>,
+    /// Run each file with this interpreter, such as python3. Only what pigsim
+    /// compiles is confined
+    #[arg(
+        long,
+        value_name = "COMMAND",
+        conflicts_with = "compiler",
+        help_heading = "Running"
+    )]
+    with: Option<OsString>,
+    /// Stop a run after this long
+    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = options::duration, help_heading = "Running")]
+    timeout: Duration,
+    /// As root, compile and run as the user with this number
+    #[arg(long, value_name = "UID", help_heading = "Running")]
+    user: Option<u32>,
     /// Programs to run at once, up to 8 [default: as for `batch`]
-    #[arg(long, value_name = "N", value_parser = pool::parse)]
+    #[arg(long, value_name = "N", value_parser = pool::parse, help_heading = "Running")]
     threads: Option<usize>,
+
+    /// Write a text file for each student into this folder
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    feedback: Option<PathBuf>,
+    /// Print this export of Canvas, Moodle or Blackboard, with the points in it
+    #[arg(
+        long,
+        value_name = "EXPORT.csv",
+        requires = "column",
+        conflicts_with = "format",
+        help_heading = "Output"
+    )]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill in
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "gradebook",
+        help_heading = "Output"
+    )]
+    column: Option<String>,
     /// How to print the result
-    #[arg(long, value_name = "F", default_value = "table")]
+    #[arg(
+        long,
+        value_name = "F",
+        default_value = "table",
+        help_heading = "Output"
+    )]
     format: GradeFormat,
     /// Show no progress
-    #[arg(long, short)]
+    #[arg(long, short, help_heading = "Output")]
     quiet: bool,
 }
 
-fn points(text: &str) -> Result<f64> {
-    let points =
-        text.trim().parse().ok().filter(|points| (0.0..=1e6).contains(points));
-    points
-        .map(f64::abs)
-        .context("write a number from 0 to 1000000, such as 100 or 7.5")
+fn share(text: &str) -> Result<f64> {
+    let (text, hint) =
+        (text.trim(), "write a percentage from 0% to 100%, such as 70%");
+    let percent: f64 =
+        text.trim_end_matches('%').trim().parse().ok().context(hint)?;
+    // 0.7 could mean 70%.
+    ensure!(
+        percent == 0.0
+            || (percent > 1.0 || text.ends_with('%'))
+                && (0.0..=100.0).contains(&percent),
+        hint
+    );
+    Ok(percent.abs() / 100.0)
+}
+
+/// Splits a command at its spaces. There is no shell, and so no quoting. It
+/// will run in another folder, so each path in it is made absolute.
+fn words(command: &OsStr, option: &str) -> Result<Vec<OsString>> {
+    let Some(text) = command.to_str().filter(|_| !Path::new(command).is_file())
+    else {
+        let is_path = Path::new(command).components().count() > 1;
+        return Ok(vec![if is_path {
+            std::path::absolute(command)?.into()
+        } else {
+            command.into()
+        }]);
+    };
+    let word = |(index, word): (usize, &str)| {
+        let (flag, path) = word.split_at(
+            if word.starts_with("-I") || word.starts_with("-L") {
+                2
+            } else {
+                0
+            },
+        );
+        let is_path = !flag.is_empty()
+            || path.contains('/')
+            || (index > 0 && path.contains('.'));
+        match std::path::absolute(path) {
+            Ok(path) if is_path && path.exists() => {
+                [flag.as_ref(), path.as_os_str()].into_iter().collect()
+            }
+            _ => word.into(),
+        }
+    };
+    let words: Vec<_> = text.split_whitespace().enumerate().map(word).collect();
+    ensure!(!words.is_empty(), "{option} needs a command");
+    Ok(words)
 }
 
 impl Args {
-    fn check(&self, assignment: &Assignment) -> Result<()> {
+    fn options(&self) -> Result<Options> {
+        let (task, is_one_student) =
+            (self.task, self.format == GradeFormat::Gradescope);
         ensure!(
-            self.format != GradeFormat::Gradescope || self.programs.len() == 1,
+            !is_one_student || self.submissions.len() == 1,
             "--format gradescope is for one program, not {}",
-            self.programs.len()
+            self.submissions.len()
         );
-        if self.task == Task::RpsSequence {
-            let Assignment { hold, newlines, edition, .. } = *assignment;
-            ensure!(
-                hold.is_none()
-                    && newlines.is_none()
-                    && edition == Edition::HoldAt20,
-                "--hold, --edition and --newlines are for the Pig assignment"
-            );
-            ensure!(
-                self.turns.iter().all(|count| count.get() <= MAX_SHAPES),
-                "for rps-sequence, --turns gives a number of shapes from 1 to \
-                 {MAX_SHAPES}"
-            );
+        ensure!(cfg!(unix) || self.user.is_none(), "--user needs Unix");
+        if task != Task::Pig {
+            self.assignment.refuse_pig_options()?;
         }
-        Ok(())
-    }
-
-    /// The interpreter and its options. There is no shell, and so no quoting.
-    fn interpreter(&self) -> Result<Vec<OsString>> {
-        let Some(with) = &self.with else { return Ok(Vec::new()) };
-        let words: Vec<_> = match with.to_str() {
-            Some(text) if !Path::new(with).is_file() => {
-                text.split_whitespace().map(OsString::from).collect()
-            }
-            _ => vec![with.clone()],
-        };
-        ensure!(!words.is_empty(), "--with needs a command, such as python3");
-        Ok(words)
-    }
-
-    fn passes(&self, finding: &Finding, run: &Judgement) -> bool {
-        // One table would call it plausible, and knowing more must not cost it.
-        let is_only_clock = run.verdict == Verdict::Explained
-            && finding.causes.iter().all(|cause| cause.kind == Kind::Clock);
-        self.pass.passes(run.verdict)
-            || (is_only_clock && self.pass.passes(Verdict::Plausible))
+        ensure!(
+            task != Task::RpsSequence
+                || self.turns.iter().all(|count| count.get() <= MAX_SHAPES),
+            "for rps-sequence, --turns gives a number of shapes from 1 to {MAX_SHAPES}"
+        );
+        ensure!(
+            task != Task::RpsGame || self.turns.is_empty(),
+            "rps-game has five games of its own, and takes no --turns"
+        );
+        let from_variable =
+            || std::env::var_os("CXX").filter(|cxx| !cxx.is_empty());
+        let compiler = self
+            .compiler
+            .clone()
+            .or_else(from_variable)
+            .unwrap_or("c++".into());
+        Ok(Options {
+            task,
+            assignment: self.assignment.assignment()?,
+            counts: distinct(self.turns.iter().copied()),
+            with: self
+                .with
+                .as_ref()
+                .map_or(Ok(Vec::new()), |with| words(with, "--with"))?,
+            compiler: words(&compiler, "--compiler")?,
+            solution: self.solution.clone(),
+            timeout: self.timeout,
+            user: self.user,
+            rubric: self.rubric.clone().unwrap_or_default(),
+            is_one_student,
+            secrets: self
+                .gradebook
+                .iter()
+                .chain(&self.feedback)
+                .cloned()
+                .collect(),
+        })
     }
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
-    let assignment = args.assignment.assignment()?;
-    args.check(&assignment)?;
-    let mut programs = Vec::new();
-    for (path, grade) in args.programs.iter().zip(grade_all(&args, assignment)?)
-    {
-        if let Err(Interruption::Interpreter(reason)) = grade {
-            bail!("{reason}; check --with");
-        }
-        let name = path.to_string_lossy().into_owned();
-        programs.push(Marked::new(name, grade.ok(), |finding, run| {
-            args.passes(finding, run)
-        }));
-    }
-
-    let report = GradeReport { points: args.points, programs };
-    output::print(|out| report.write(out, args.format))?;
-    signals::say_if_stopped();
-    Ok(match signals::status() {
-        Status::Done if !report.programs.iter().all(Marked::passes) => {
-            Status::Different
-        }
-        status => status,
-    })
-}
-
-fn grade_all(
-    args: &Args,
-    assignment: Assignment,
-) -> Result<Vec<Result<Grade, Interruption>>> {
-    let runner = Runner {
-        with: args.interpreter()?,
-        timeout: args.timeout,
-        flow: signals::flow,
+    let options = args.options()?;
+    let read = |(path, column): (&PathBuf, &String)| {
+        let bytes = File::open(path).and_then(read_limited).map_err(Into::into);
+        let gradebook = bytes.and_then(|bytes| Gradebook::read(bytes, column));
+        gradebook.with_context(|| {
+            format!("cannot use {} as the gradebook", visible_path(path))
+        })
+    };
+    let gradebook = args
+        .gradebook
+        .as_ref()
+        .zip(args.column.as_ref())
+        .map(read)
+        .transpose()?;
+    let cannot_write = |folder: &Path| {
+        format!("cannot write the feedback to {}", visible_path(folder))
     };
     pool::start(Some(pool::size(args.threads, true)?.min(MAX_AT_ONCE)), true)?;
     signals::catch()?;
-    let _orphans = OrphanCollector::open();
+    let class = match Class::new(&args.submissions, &options, signals::flow) {
+        Err(_) if signals::caught().is_some() => return Ok(signals::status()),
+        class => class?,
+    };
+    ensure!(
+        gradebook.as_ref().is_none_or(|gradebook| class.is_in(gradebook)),
+        "the gradebook has none of the submissions' ids; are both from the same course and site?"
+    );
+    if let Some(folder) = &args.feedback {
+        let is_writable = fs::create_dir_all(folder)
+            .and_then(|()| tempfile::tempfile_in(folder));
+        is_writable.with_context(|| cannot_write(folder))?;
+    }
+    class.warning().into_iter().for_each(output::warning);
+
     let meter = Mutex::new(
         Meter::start(args.quiet).counting("program").for_short_waits(),
     );
-    let grader = Grader {
-        runner,
-        assignment,
-        counts: distinct(args.turns.iter().copied()),
-        programs: &args.programs,
-        progress: &|done| {
-            Meter::update_shared(&meter, done, args.programs.len() as f64)
-        },
+    let all = class.submissions.len() as f64;
+    let grades = class
+        .grade(move |done| Meter::update_shared(&meter, done as f64, all))?;
+    let passes = &|verdict| args.pass.passes(verdict);
+    let scheme = Scheme {
+        rubric: options.rubric.clone(),
+        points: args.points,
+        late: args.late,
+        passes,
     };
-    Ok(match args.task {
-        Task::Pig => grader.grade_pig(),
-        Task::RpsSequence => grader.grade_rps(),
-    })
+    let report = GradeReport::new(&class.submissions, grades, &scheme);
+
+    let printed = match &gradebook {
+        None => output::print(|out| report.write(out, args.format)),
+        Some(gradebook) => {
+            let (bytes, warnings) = report.fill(gradebook);
+            warnings.into_iter().for_each(output::warning);
+            if !args.quiet {
+                let _ = report.write_totals(&mut std::io::stderr());
+            }
+            output::print(|out| out.write_all(&bytes))
+        }
+    };
+    let feedback = args.feedback.iter().try_for_each(|folder| {
+        report.write_feedback(folder).with_context(|| cannot_write(folder))
+    });
+    signals::say_if_stopped();
+    let status = match signals::status() {
+        Status::Done if !report.all_pass() => Status::Different,
+        status => status,
+    };
+    Ok(conclude([printed, feedback], status))
 }

@@ -225,6 +225,12 @@ fn nearby_settings_are_explained() {
             "libc seed die-mapping",
         ),
         (Student { goes_on: |total| total <= 20, ..RIGHT }, "hold"),
+        (
+            Student { goes_on: |total| total < 19, libc: Libc::Msvc, ..RIGHT },
+            "libc hold",
+        ),
+        (Student { die: |value, _| value % 7, ..RIGHT }, "die-mapping"),
+        (Student { die: |_, _| 1, ..RIGHT }, "pig"),
     ] {
         assert_eq!(student.diagnosis(), format!("explained {expected}"));
     }
@@ -238,11 +244,11 @@ fn other_numbers_are_plausible_or_wrong() {
     // Two decimals match some nearby setting by chance, which explains nothing.
     let rounded =
         |count, turns| format!("{:.2}", f64::from(count) / f64::from(turns));
-    assert_eq!(clock.diagnosis(), "plausible seed");
+    assert_eq!(clock.diagnosis(), "plausible");
     assert_eq!(
         Student { turns: 100_000, seed: 77, print: rounded, ..RIGHT }
             .diagnosis(),
-        "plausible seed digits"
+        "plausible digits"
     );
     assert_eq!(
         Student { die: |value, _| value % 5 + 1, ..clock }.diagnosis(),
@@ -271,7 +277,7 @@ fn a_small_error_is_forgiven_only_in_a_long_run() {
     let off =
         exact.replace("0.035198", "0.034798").replace("0.017173", "0.017573");
     assert_eq!(diagnosis(&off, "--turns 10000000"), "wrong distribution");
-    assert_eq!(diagnosis(&off, "--turns 10000001"), "plausible seed");
+    assert_eq!(diagnosis(&off, "--turns 10000001"), "plausible");
 }
 
 #[test]

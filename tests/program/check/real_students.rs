@@ -30,7 +30,7 @@ fn other_dice_get_no_cause_by_chance() {
     {
         let found =
             Student { seed: 1_798_000_000 + seed, turns, ..RIGHT }.diagnosis();
-        let harmless = ["identical", "plausible", "plausible seed"];
+        let harmless = ["identical", "plausible"];
         assert!(harmless.contains(&&*found), "{found} at {turns} turns");
     }
     let clock = Student { seed: 1_798_000_000, ..RIGHT }.output();
@@ -240,4 +240,47 @@ fn a_large_file_takes_little_memory() {
         let ended = Running::new(&mut limited).wait();
         assert!(ended.out.starts_with("big.txt: "), "{piece:?}: {ended:?}");
     }
+}
+
+#[test]
+fn counts_that_did_not_start_at_zero_say_nothing_of_the_seed() {
+    let garbage = RIGHT
+        .output()
+        .replace("0.091200", "3.367900")
+        .replace("0.018000", "-91.250000");
+    assert_eq!(diagnosis(garbage, "--turns 10000"), "wrong counters");
+}
+
+#[test]
+fn the_advice_has_the_assignment_s_options() {
+    let output = Student { die: |value, _| value % 4 + 1, ..RIGHT }.output();
+    let text = feedback(output, "--turns 10000 --libc msvc --seed 5");
+    assert!(text.contains("--trace --libc msvc --seed 5`"), "{text}");
+}
+
+#[test]
+fn a_diff_shows_the_place_of_each_difference_and_nothing_else() {
+    let diff = |output: String| {
+        let report =
+            piped(output, "check - --turns 10000 --format json").json();
+        serde_json::from_value::<Vec<String>>(
+            report["files"][0]["diff"].clone(),
+        )
+        .unwrap()
+    };
+    let debugging = "rolled a die\n".repeat(500);
+    let lines = diff(
+        RIGHT.output().replace("Score", &(debugging.clone() + "Score"))
+            + &debugging,
+    );
+    assert!(
+        lines.len() < 40 && lines.iter().all(|line| line.starts_with('+')),
+        "{lines:?}"
+    );
+    assert_eq!(diff("Sorry\n".into()).len(), 11);
+
+    use pigsim::classroom::diff::between;
+    let long = "word ".repeat(40);
+    let lines = between(&format!("{long}right\n"), &format!("{long}wrong\n"));
+    assert!(lines[0].ends_with("right\\n") && lines[1].ends_with("wrong\\n"));
 }

@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::STUDENTS;
+use super::{solution, student};
 use crate::sandbox::{PIGSIM, Running, Sandbox, has};
 
 const PACK: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/examples/gradescope/pack.sh");
 
 #[test]
-fn a_right_a_wrong_and_a_broken_submission_get_their_marks() {
+fn each_submission_gets_its_mark_and_cannot_reach_the_grader() {
     if !has("g++") || !has("python3") {
         return;
     }
@@ -17,46 +17,54 @@ fn a_right_a_wrong_and_a_broken_submission_get_their_marks() {
     let shell = |script: &str| {
         let mut command = sandbox.prepare("bash");
         command.args(["-ec", script, PACK]).env("PIGSIM", PIGSIM);
-        Running::new(command.env("AUTOGRADER", sandbox.path(""))).wait().ok()
+        Running::new(command.env("AUTOGRADER", sandbox.path(""))).wait()
     };
     shell(
-        "bash \"$0\" a.zip; python3 -m zipfile -e a.zip source; mkdir \
-         submission; bash source/setup.sh",
-    );
+        "chmod 755 .; bash \"$0\" a.zip; python3 -m zipfile -e a.zip source; \
+         mkdir submission; bash source/setup.sh",
+    )
+    .ok();
+    let results = || -> Value {
+        serde_json::from_str(&sandbox.read("results/results.json")).unwrap()
+    };
+    sandbox.write("submission/main.cpp", solution());
+    shell("CXX=absent bash source/run_autograder").exits(1);
+    assert!(results()["output"].as_str().unwrap().contains("not your mark"));
+    if shell("[ $EUID = 0 ]").status != Some(0) {
+        return crate::support::skipped(
+            "Gradescope's grading, which needs root",
+        );
+    }
 
-    let right = std::fs::read_to_string(format!("{STUDENTS}/pig.cpp")).unwrap();
+    let (ours, root) = (sandbox.path("source/pigsim"), sandbox.path(""));
+    let borrows = format!(
+        "#include <unistd.h>\nint main() {{ execl({ours:?}, \"pigsim\", NULL); \
+         return getuid() == 0 || !chdir(\"{}/results\"); }}",
+        root.display()
+    );
     for (source, points, words) in [
-        (right.clone(), 100.0, "identical"),
-        (
-            right.replace("total < 20", "total <= 20"),
-            100.0 / 3.0,
-            "first wrong turn",
-        ),
+        (solution(), 100.0, "identical"),
+        (student("pig", "GOES_ON=total<=20"), 25.0, "first wrong turn"),
         ("int main() { \"<b>\\\" \u{1b} }".into(), 0.0, "does not compile"),
+        (borrows, 0.0, "no-table, 0 of 100 points\nThere is no table"),
     ] {
         sandbox.write("submission/main.cpp", source);
-        shell("bash source/run_autograder");
-        let results: Value =
-            serde_json::from_str(&sandbox.read("results/results.json"))
-                .unwrap();
+        shell("bash source/run_autograder").ok();
+        let results = results();
         let tests = results["tests"].as_array().unwrap();
-        let sum = |key: &str| {
-            tests.iter().map(|test| test[key].as_f64().unwrap()).sum::<f64>()
-        };
-        assert!(
-            (sum("score") - points).abs() < 1e-9
-                && (sum("max_score") - 100.0).abs() < 1e-9
-        );
+        let sum =
+            |key| tests.iter().map(|t| t[key].as_f64().unwrap()).sum::<f64>();
+        assert_eq!((sum("score"), sum("max_score")), (points, 100.0));
         for test in tests {
-            assert!(test["name"].is_string());
             assert_eq!(
                 test["status"] == "passed",
                 test["score"] == test["max_score"]
             );
         }
+        let output = results["output"].as_str().unwrap();
         assert!(
-            tests[tests.len() - 1]["output"].as_str().unwrap().contains(words),
-            "{results}"
+            output.contains(words) && !output.contains("crash"),
+            "{output}"
         );
     }
 }

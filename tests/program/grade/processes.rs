@@ -6,7 +6,7 @@ use super::{programs, summary};
 use crate::sandbox::{PIGSIM, Running, Sandbox, wait_until};
 
 /// A child that notes its number, and then waits for longer than any test.
-const CHILD: &str = "sh -c 'echo $$ >>pids; exec sleep 999'";
+const CHILD: &str = "sh -c 'echo $$ >>PIDS; exec sleep 999'";
 
 fn scripts(bodies: &[&str]) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
@@ -17,6 +17,7 @@ fn scripts(bodies: &[&str]) -> (Sandbox, String) {
         sandbox.write(
             name,
             body.replace("CHILD", CHILD)
+                .replace("PIDS", sandbox.path("pids").to_str().unwrap())
                 .replace("RIGHT", &format!("'{PIGSIM}'")),
         );
     }
@@ -38,7 +39,7 @@ fn each_misbehaviour_is_a_cause_and_no_process_survives() {
         ("trap '' TERM INT; exec >&- 2>&-; CHILD", "no-table 0 timeout"),
         ("echo oops >&2; kill -SEGV $$", "no-table 0 crash"),
         ("yes", "no-table 0 flood"),
-        ("yes >&2", "no-table 0 flood"),
+        ("yes >&2", "no-table 0 timeout"),
         ("CHILD & RIGHT", "wrong 0 timeout"),
         ("setsid CHILD >/dev/null 2>&1 & RIGHT", "wrong 0 timeout"),
         (
@@ -66,7 +67,7 @@ fn each_misbehaviour_is_a_cause_and_no_process_survives() {
     assert_eq!(summary(&graded[cases.len()]), "no-table 0 crash");
     assert_eq!(
         (sandbox.read("pids").lines().count(), survivors(&sandbox)),
-        (5, 0)
+        (7, 0)
     );
 }
 
@@ -74,7 +75,7 @@ fn each_misbehaviour_is_a_cause_and_no_process_survives() {
 fn no_shell_is_involved() {
     use std::os::unix::fs::PermissionsExt;
 
-    let (sandbox, _) = scripts(&["touch ran"]);
+    let (sandbox, _) = scripts(&["touch PIDS.ran"]);
     std::fs::set_permissions(
         sandbox.path("s0"),
         PermissionsExt::from_mode(0o755),
@@ -91,7 +92,7 @@ fn no_shell_is_involved() {
     Running::new(command.arg("true; touch ran"))
         .wait()
         .refuses("cannot start true;");
-    assert!(!sandbox.path("ran").exists());
+    assert!(!sandbox.path("pids.ran").exists());
 }
 
 #[test]

@@ -27,7 +27,7 @@ use crate::typed::count;
 pub(super) struct AssignmentOptions {
     /// The argument of srand [default: 1000, or 333 for hold-at-n]
     #[arg(long, value_name = "N", value_parser = count::c_seed)]
-    seed: Option<u32>,
+    pub(super) seed: Option<u32>,
     /// Hold at this total, from 1 to 1000 [default: 20]
     #[arg(long, value_name = "N", value_parser = count::hold)]
     pub(super) hold: Option<Hold>,
@@ -60,6 +60,16 @@ pub(super) struct AssignmentOptions {
 }
 
 impl AssignmentOptions {
+    pub(super) fn refuse_pig_options(&self) -> Result<()> {
+        ensure!(
+            self.hold.is_none()
+                && self.newlines.is_none()
+                && self.edition == Edition::HoldAt20,
+            "--hold, --edition and --newlines are for the Pig assignment"
+        );
+        Ok(())
+    }
+
     pub(super) fn assignment(&self) -> Result<Assignment> {
         ensure!(
             self.die.unwrap_or_default() == Die::default()

@@ -1,13 +1,21 @@
 //! The known ways to print other shapes, and what to say about each.
 
 use super::shapes::Printed;
-use super::{Answer, Question};
 use crate::classroom::diagnosis::other_libc;
 use crate::classroom::finding::{Cause, Kind};
+use crate::classroom::rand_use::Generator;
 use crate::crand::{CRand, Libc};
 
 /// A match of fewer shapes than this may be chance.
 const ENOUGH_SHAPES: usize = 10;
+
+/// The shapes of one run, and what the program was given.
+pub(super) struct Sample<'a> {
+    pub(super) count: u64,
+    pub(super) seed: u32,
+    pub(super) generator: &'a Generator,
+    pub(super) shapes: Vec<Printed>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Seeding {
@@ -37,16 +45,8 @@ pub(super) struct Setting {
 }
 
 impl Setting {
-    pub(super) fn right(libc: Libc) -> Self {
-        Self { libc, seeding: Seeding::Right, mapping: 0 }
-    }
-
-    pub(super) fn is_clock(self) -> bool {
-        self.seeding == Seeding::Clock
-    }
-
-    pub(super) fn prints(self, answer: &Answer) -> bool {
-        let Question { count, seed, .. } = answer.question;
+    pub(super) fn prints(self, answer: &Sample<'_>) -> bool {
+        let Sample { count, seed, .. } = *answer;
         let prints_with = |seed| {
             let mut rand = CRand::new(self.libc, seed);
             let first = rand.clone().rand();
@@ -61,8 +61,7 @@ impl Setting {
                 .filter_map(|value| MAPPINGS[self.mapping](value % 3))
                 .collect();
             let fits = |(printed, &(name, number)): (&Printed, _)| {
-                printed.name.is_none_or(|own| own == name)
-                    && printed.number.is_none_or(|own| own == number)
+                printed.fits(Printed { name: Some(name), number: Some(number) })
             };
             right.len() == answer.shapes.len()
                 && answer.shapes.iter().zip(&right).all(fits)
@@ -70,7 +69,7 @@ impl Setting {
         match self.seeding {
             Seeding::Right | Seeding::EachShape => prints_with(seed),
             Seeding::Never => prints_with(1),
-            Seeding::Clock => answer.seconds.clone().any(prints_with),
+            Seeding::Clock => answer.generator.seconds.clone().any(prints_with),
         }
     }
 
@@ -101,9 +100,12 @@ impl Setting {
     }
 }
 
-/// The simplest setting that prints every answer to a count in range.
-pub(super) fn explanation(answers: &[Answer], right: Libc) -> Option<Setting> {
-    let telling = || answers.iter().filter(|a| !a.question.starts_out_of_range);
+/// The simplest setting that prints all these samples.
+pub(super) fn explanation(
+    answers: &[&Sample<'_>],
+    right: Libc,
+) -> Option<Setting> {
+    let telling = || answers.iter();
     let seedings =
         [Seeding::Right, Seeding::Never, Seeding::Clock, Seeding::EachShape];
     let settings = Libc::ALL.into_iter().flat_map(|libc| {

@@ -1,18 +1,20 @@
 //! `pigsim rps`
 
-mod play;
-
 use std::io::Write;
 
 use anyhow::{Context, Result};
 
-use crate::classroom::edition::{COUNT_PROMPT, OUT_OF_RANGE, SEED_PROMPT};
+use crate::classroom::rps::dialogue::{
+    COUNT_PROMPT, Match, OUT_OF_RANGE, SEED_PROMPT, SHAPE_PROMPT, parse_move,
+    rules, shape_line,
+};
 use crate::cli::options::examples;
 use crate::cli::output::{self, Out};
 use crate::cli::prompt::{Answers, Extent};
 use crate::cli::{Status, options};
 use crate::crand::Libc;
-use crate::rps::Sequence;
+use crate::rps::{Game, Sequence};
+use crate::show::plural;
 use crate::typed::count;
 
 #[derive(clap::Subcommand)]
@@ -61,7 +63,7 @@ pub(in crate::cli) fn run(part: Part) -> Result<Status> {
             Part::Sequence { count, system } => {
                 sequence(&mut console, count, &system)
             }
-            Part::Play(system) => play::play(&mut console, &system),
+            Part::Play(system) => play(&mut console, &system),
         }
     })?;
     Ok(Status::Done)
@@ -86,7 +88,25 @@ fn sequence(
         .start(console)?
         .context("the input ended before the seed was given")?;
     for shape in shapes.take(count as usize) {
-        writeln!(console.out, "{shape} ({})", shape.value())?;
+        write!(console.out, "{}", shape_line(shape))?;
+    }
+    Ok(())
+}
+
+fn play(console: &mut Console<'_>, system: &System) -> Result<()> {
+    write!(console.out, "{}", rules())?;
+    let cut_short = |game: &Game| {
+        let (hands, balance) =
+            (plural(game.hands().into(), "hand"), game.balance());
+        format!("the input ended after {hands}, with a balance of ${balance}")
+    };
+    let shapes = system.start(console)?;
+    let mut table =
+        Match::new(shapes.with_context(|| cut_short(&Game::new()))?);
+    while table.game.ending().is_none() {
+        let next = console.ask(SHAPE_PROMPT, parse_move)?;
+        let next = next.with_context(|| cut_short(&table.game))?;
+        write!(console.out, "{}", table.answer(next))?;
     }
     Ok(())
 }

@@ -3,10 +3,19 @@
 use crate::rps::Shape;
 
 /// A printed shape: the value of its name, and its number. One may be missing.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Printed {
     pub(super) name: Option<u32>,
     pub(super) number: Option<u32>,
+}
+
+impl Printed {
+    /// Whether all that it shows is what `right` means.
+    pub(super) fn fits(self, right: Self) -> bool {
+        let same = |own: Option<u32>, right| own.is_none() || own == right;
+        same(self.name, right.name.or(right.number))
+            && same(self.number, right.number.or(right.name))
+    }
 }
 
 /// The shapes that follow the last mention of the seed.

@@ -1,0 +1,8 @@
+//! The Rock-Paper-Scissors assignment: its words, and the judging of its two
+//! parts.
+
+pub mod dialogue;
+pub mod game;
+pub mod sequence;
+mod setting;
+mod shapes;

@@ -1,0 +1,71 @@
+//! Tells the code of a C or C++ file from its comments and its strings.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::text::decode;
+
+/// Comments, and then the literals in which a comment's marks mean nothing.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?sx)
+        ( //(?:\\\n|[^\n])* | /\*.*?\*/ )
+        | \bR"[^(\s]*\(.*?\)[^"\s)]*" | "(?:\\.|[^"\\\n])*" | \B'(?:\\.|[^'\\\n])+'
+    "#;
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+static MAIN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:main|_tmain)\s*\([^;{]*\{").expect("the pattern is valid")
+});
+
+/// Three views of a file, which have their bytes in the same places.
+pub struct Source {
+    pub(super) text: String,
+    /// With spaces for the comments, and a series of `"` for each literal.
+    pub(super) code: String,
+    /// With spaces for all but the comments.
+    pub(super) comments: String,
+}
+
+/// `text` with `filler` for each byte but the line ends.
+fn blank(text: &str, filler: char) -> impl Iterator<Item = char> {
+    text.bytes().map(move |byte| if byte == b'\n' { '\n' } else { filler })
+}
+
+impl Source {
+    pub fn new(bytes: &[u8]) -> Self {
+        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let (mut code, mut comments) = (String::new(), String::new());
+        for token in TOKEN.captures_iter(&text) {
+            let Some(whole) = token.get(0) else { continue };
+            let before = &text[code.len()..whole.start()];
+            code += before;
+            comments.extend(blank(before, ' '));
+            if token.get(1).is_some() {
+                code.extend(blank(whole.as_str(), ' '));
+                comments += whole.as_str();
+            } else {
+                code.extend(blank(whole.as_str(), '"'));
+                comments.extend(blank(whole.as_str(), ' '));
+            }
+        }
+        comments.extend(blank(&text[code.len()..], ' '));
+        code += &text[code.len()..];
+        Self { text, code, comments }
+    }
+
+    pub fn defines_main(&self) -> bool {
+        MAIN.is_match(&self.code)
+    }
+
+    /// The names of the files that it includes in quotes, without any folder.
+    pub fn includes(&self) -> impl Iterator<Item = &str> {
+        let lines = self.text.lines().zip(self.code.lines());
+        let lines =
+            lines.filter(|(_, code)| code.trim_start().starts_with('#'));
+        lines.filter_map(|(line, _)| {
+            line.split_once("include")?.1.split('"').nth(1)?.rsplit('/').next()
+        })
+    }
+}

@@ -1,0 +1,102 @@
+/* Linked into each program that pigsim compiles, in place of the C library's
+ * generator. It must be valid as C and as C++.
+ *
+ * PIGSIM_LIBC names the library to copy. PIGSIM_DICE, if it is set, lists the
+ * values to return in place of that. At its end the program says on standard
+ * error how it used the generator. */
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* <stdlib.h> would declare rand() in a way that differs between systems. */
+char *getenv(const char *);
+void _Exit(int);
+
+/* A program may bring a function of the same name, except on Windows. */
+#ifdef _WIN32
+#define REPLACEABLE
+#else
+#define REPLACEABLE __attribute__((weak))
+#endif
+
+typedef unsigned long long Wide;
+
+static Wide state, calls, seedings, past_script;
+static unsigned lagged[31], position, seed = 1, next_seed = 1;
+static int is_seeded_anew;
+static const char *libc, *script;
+
+__attribute__((destructor)) static void report(void) {
+    fprintf(stderr, "\npigsim-rand %.0f %.0f %u\n", (double)calls,
+            (double)seedings, seed);
+    fflush(stderr);
+}
+
+static int is(const char *name) { return libc[0] == name[0] && libc[1] == name[1]; }
+
+static unsigned draw(void) {
+    if (is("glibc")) {
+        unsigned *value = &lagged[(position + 3) % 31];
+        *value += lagged[position];
+        position = (position + 1) % 31;
+        return *value >> 1;
+    }
+    if (is("msvc")) return (unsigned)((state = state * 214013 + 2531011) >> 16 & 0x7fff);
+    if (is("macos")) return (unsigned)(state = (state ? state : 123459876) * 16807 % 0x7fffffff);
+    state = state * 6364136223846793005ull + 1;
+    return (unsigned)(is("musl") ? state >> 33 : state >> 32 & 0x7fffffff);
+}
+
+static void start(void) {
+    int i;
+    libc = getenv("PIGSIM_LIBC") ? getenv("PIGSIM_LIBC") : "glibc";
+    state = is("musl") ? seed - 1 : seed;
+    if (!is("glibc")) return;
+    lagged[0] = seed ? seed : 1;
+    for (i = 1; i < 31; i++) {
+        long long next = 16807ll * (int)lagged[i - 1] % 0x7fffffff;
+        lagged[i] = (unsigned)(next < 0 ? next + 0x7fffffff : next);
+    }
+    position = 0;
+    for (i = 0; i < 310; i++) draw();
+}
+
+/* Past its end, the script rolls ones. A program that goes on even then is
+ * ended. */
+static unsigned scripted(void) {
+    unsigned value = 0;
+    if (!*script && ++past_script > 1000) {
+        report();
+        _Exit(0);
+    }
+    while (*script && *script++ != ',') value = 10 * value + (unsigned)(script[-1] - '0');
+    return value;
+}
+
+static int next(void) {
+    if (calls == 0) script = getenv("PIGSIM_DICE");
+    if (calls++ == 0 || is_seeded_anew) {
+        seedings += (Wide)is_seeded_anew;
+        seed = next_seed;
+        is_seeded_anew = 0;
+        start();
+    }
+    return (int)(script ? scripted() : draw());
+}
+
+static void seed_with(unsigned value) {
+    next_seed = value;
+    is_seeded_anew = 1;
+}
+
+REPLACEABLE int rand(void) { return next(); }
+REPLACEABLE void srand(unsigned value) { seed_with(value); }
+/* In glibc these two share the generator of rand(). */
+REPLACEABLE long random(void) { return next(); }
+REPLACEABLE void srandom(unsigned value) { seed_with(value); }
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,91 @@
+//! `--gradebook` changes one cell for each student, and no other byte.
+
+use super::download::zip;
+use crate::sandbox::{PIGSIM, Running, Sandbox, utf16};
+
+/// Grades scripts with these names, each worth 7.5 points.
+fn fill(names: &[&str], export: &[u8], column: &str) -> (Vec<u8>, String) {
+    let (sandbox, script) = (Sandbox::new(), format!("exec '{PIGSIM}'"));
+    sandbox.write(
+        "class.zip",
+        zip(&Vec::from_iter(
+            names.iter().map(|&name| (name, script.as_bytes())),
+        )),
+    );
+    sandbox.write("export.csv", export);
+    let mut command = sandbox.command("grade class.zip --with sh --points 7.5 --turns 1 --gradebook export.csv --column");
+    command
+        .arg(column)
+        .stdout(std::fs::File::create(sandbox.path("upload")).unwrap());
+    let errors = Running::new(&mut command).wait().err;
+    (std::fs::read(sandbox.path("upload")).unwrap(), errors)
+}
+
+#[test]
+fn canvas_s_export_is_kept_however_it_was_saved() {
+    let export = "Student,ID,SIS User ID,Pig (1234),Total\n\
+        \"    Points Possible\",,,7.5,(read only)\n\
+        \"A, Stüdent\",11,012,MARK,\"=1+1\"\n\n\"B, Student\",12,011,3.00,\n";
+    let forms: [fn(String) -> Vec<u8>; 6] = [
+        String::into_bytes,
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        |text| {
+            format!("sep=;\n{}", text.replace(',', ";").replace(".", ","))
+                .into()
+        },
+        |text| text.chars().map(|c| c as u8).collect(),
+        |text| text.replace(",11,", ",11.0,").trim_end().into(),
+        |text| {
+            utf16(
+                &format!("\u{feff}{}", text.replace(',', "\t")),
+                u16::to_le_bytes,
+            )
+        },
+    ];
+    for form in forms {
+        let [before, after] =
+            ["", "7.5"].map(|mark| form(export.replace("MARK", mark)));
+        let (filled, errors) =
+            fill(&["a_11_1_main.sh", "c_13_2_main.sh"], &before, "Pig (1234)");
+        assert_eq!(filled, after, "{}", String::from_utf8_lossy(&filled));
+        assert!(
+            errors.contains("c (13) (7.5 points) is not entered"),
+            "{errors}"
+        );
+    }
+    let refusal = |name, column| fill(&[name], export.as_bytes(), column);
+    assert!(
+        refusal("a_11_1_main.sh", "Dog")
+            .1
+            .contains("\"Pig (1234)\", \"Total\"")
+    );
+    assert!(
+        refusal("a_99_1_main.sh", "Pig").1.contains("none of the submissions")
+    );
+}
+
+#[test]
+fn moodle_s_and_blackboard_s_exports_are_filled() {
+    for (name, export, column, mark) in [
+        (
+            "A_21_assignsubmission_file_/main.sh",
+            "\u{feff}ID,Name,Bewertung,Bestwertung\nTeilnehmer/in121,B,,\"7,50\"\nTeilnehmer/in21,A,MARK,\"7,50\"\n",
+            "Bewertung",
+            "\"7,5\"",
+        ),
+        (
+            "Pig_sa_attempt_2026-01-31-23-59-59_main.sh",
+            "Last\tFirst\tUsername\tPig [Total Pts: 7.5] |9\r\nsa\tB\tsb\t\r\nA\tA\t\"sa\"\tMARK\r\n",
+            "Pig",
+            "7.5",
+        ),
+    ] {
+        let (filled, errors) =
+            fill(&[name], export.replace("MARK", "").as_bytes(), column);
+        assert_eq!(
+            String::from_utf8_lossy(&filled),
+            export.replace("MARK", mark),
+            "{errors}"
+        );
+    }
+}
