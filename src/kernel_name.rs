@@ -16,18 +16,27 @@ pub enum Kernel {
     Portable,
     /// The stream's definition, written to be read. Slow.
     Replay,
+    /// 128-bit vectors of WebAssembly.
+    Simd128,
 }
 
 impl Kernel {
     /// Fastest first.
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable, Self::Replay];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Avx512,
+        Self::Avx2,
+        Self::Neon,
+        Self::Simd128,
+        Self::Portable,
+        Self::Replay,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
             Self::Portable => "portable",
             Self::Replay => "replay",
         }
@@ -40,6 +49,7 @@ impl Kernel {
             }
             Self::Avx2 => "x86-64 with AVX2",
             Self::Neon => "64-bit ARM with NEON",
+            Self::Simd128 => "WebAssembly with simd128",
             Self::Portable | Self::Replay => "nothing",
         }
     }

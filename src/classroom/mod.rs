@@ -15,14 +15,12 @@ pub mod rps;
 pub mod style;
 #[cfg(all(test, feature = "report"))]
 mod tests;
+pub mod trace;
 
 use self::edition::Edition;
 use crate::crand::Libc;
 use crate::engine::Turns;
 use crate::pig::{GradedTable, Hold, Reference};
-
-/// More would take minutes to replay in every setting.
-pub const MAX_TURNS: u64 = 100_000_000;
 
 /// The run that the programs should have made.
 #[derive(Clone, Copy, Debug)]

@@ -8,6 +8,7 @@ use super::devices::Devices;
 use super::job::Job;
 use super::{Fault, Stream, Tally, Worker, cpu};
 
+/// The CPU's threads, and any devices.
 pub struct Workers<'a> {
     /// What each of the CPU's threads plays with.
     pub(crate) cpu: Arc<dyn Worker + 'a>,
@@ -23,6 +24,25 @@ impl<'a> Workers<'a> {
             #[cfg(feature = "gpu")]
             devices: None,
         }
+    }
+
+    /// How many chunks a thread plays at once.
+    pub fn width(&self) -> usize {
+        self.cpu.width()
+    }
+
+    /// Plays `chunks` on this thread alone, and reads no clock. `None` if a
+    /// trial fails.
+    pub fn play_here(
+        &self,
+        stream: Stream,
+        chunks: Range<u64>,
+    ) -> Option<Tally> {
+        let mut tally = Tally::default();
+        for group in stream.open(chunks).chunks(self.width()) {
+            tally.absorb(&self.cpu.play(group, &mut || Ok(())).ok()?);
+        }
+        Some(tally)
     }
 
     /// Plays `chunks`, of which there is at least one, until `watch` breaks.

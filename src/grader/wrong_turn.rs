@@ -11,10 +11,10 @@ use anyhow::Result;
 
 use super::Grader;
 use super::program::Program;
-use crate::classroom::Assignment;
+use crate::classroom::{Assignment, trace};
 use crate::crand::CRand;
 use crate::engine::{Tally, Turns};
-use crate::pig::{die, play_turn, play_turns};
+use crate::pig::{die, play_turns};
 use crate::show::grouped;
 
 const TIME_BUDGET: Duration = Duration::from_secs(6);
@@ -91,12 +91,9 @@ impl Grader<'_> {
             let mut right = rand.clone();
             is_out_of_step = (0..4).any(|_| own.rand() != right.rand());
         }
-        let mut values = Vec::new();
-        let right_score =
-            play_turn(assignment.hold.unwrap_or_default(), || {
-                values.push(rand.rand());
-                die(values[values.len() - 1])
-            });
+        let (rolls, right_score) =
+            trace::turn(&mut rand, assignment.hold.unwrap_or_default());
+        let values = rolls.iter().map(|roll| roll.value).collect();
         let added = found.without(&before).filter(|added| added.total() <= 1);
         let score =
             added.map(|added| added.iter().map(|(score, _)| score).next());

@@ -187,7 +187,14 @@ impl Exact {
         quotient(&self.rolls, &self.scale)
     }
 
-    pub(crate) fn chance(&self, outcome: u32) -> Chance {
+    /// Each outcome that can occur, in rising order.
+    #[doc(hidden)]
+    pub fn outcomes(&self) -> impl Iterator<Item = u32> {
+        self.weights.keys().copied()
+    }
+
+    #[doc(hidden)]
+    pub fn chance(&self, outcome: u32) -> Chance {
         let weight = self.weight(outcome);
         Chance {
             of: quotient(&weight, &self.scale),

@@ -117,7 +117,8 @@ impl Rules {
         by_hold.into_iter().chain(by_rolls).min().unwrap_or(0)
     }
 
-    pub(crate) fn checked(self) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn checked(self) -> Result<Self, Error> {
         match self.highest_total() {
             ..=MAX_OUTCOME => Ok(self),
             score => Err(Error::ScoreOutOfRange(score)),

@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
+use anyhow::{Result, ensure};
+
 use super::ListFormat;
 use super::data::{self, Record};
 use super::layout::{Column, decimal, percent, write_grid, write_wrapped};
 use crate::engine::{STREAM_VERSION, Turns};
-use crate::pig::{Outcome, Rules};
-use crate::run::Experiment;
-use crate::show::{grouped, plural};
+use crate::pig::{Exact, Outcome, Rules};
+use crate::run::{ChunkSet, Experiment};
+use crate::show::{grouped, plural, range_list, shorten};
 use crate::stats::{Chance, Confidence, Estimate, decimals_for};
 
 /// The runs whose estimates are kept, for the plot.
@@ -37,8 +39,7 @@ pub struct Step {
 
 impl ConvergeReport {
     pub fn add_step(&mut self, turns: Turns, estimates: &[Estimate]) {
-        let (Chance { of, against }, runs) =
-            (self.chance, estimates.len() as f64);
+        let (of, runs) = (self.chance.of, estimates.len() as f64);
         let values = || estimates.iter().map(|estimate| estimate.value);
         let covering = estimates.iter().filter(|estimate| estimate.covers(of));
         self.steps.push(Step {
@@ -46,7 +47,7 @@ impl ConvergeReport {
             // The square of a tiny error would be 0.
             rms_error: values().map(|value| value - of).fold(0.0, f64::hypot)
                 / runs.sqrt(),
-            expected_error: (of * against).sqrt() / (turns.get() as f64).sqrt(),
+            expected_error: self.chance.typical_error(turns.get()),
             coverage: covering.count() as f64 / runs,
             first_estimates: values().take(SHOWN_RUNS).collect(),
         });
@@ -152,4 +153,26 @@ impl ConvergeReport {
         );
         write_wrapped(out, &explanation, "")
     }
+}
+
+/// The outcome whose probability is followed: the `given` one, or else 0, or
+/// else the likeliest.
+pub fn choose_score(given: Option<u32>, exact: &Exact) -> Result<u32> {
+    let possible = Vec::from_iter(exact.outcomes());
+    let chance = |outcome: &u32| exact.chance(*outcome).of;
+    let likeliest = || {
+        possible.iter().copied().max_by(|a, b| chance(a).total_cmp(&chance(b)))
+    };
+    let score = given
+        .or(possible.contains(&0).then_some(0))
+        .or_else(likeliest)
+        .unwrap_or(0);
+    let list: ChunkSet =
+        possible.iter().map(|&one| one.into()..u64::from(one) + 1).collect();
+    ensure!(
+        possible.contains(&score),
+        "--score {score} cannot occur under these rules; these can: {}",
+        shorten(&range_list(&list), 200)
+    );
+    Ok(score)
 }

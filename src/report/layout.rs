@@ -11,7 +11,7 @@ const GAP: &str = "  ";
 
 pub struct Column {
     /// The heading, then the rows.
-    cells: Vec<String>,
+    pub cells: Vec<String>,
     flush_left: bool,
 }
 

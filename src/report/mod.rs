@@ -19,7 +19,7 @@ mod sweep_table;
 
 pub use bench::{Baseline, BenchReport, Machine, Rates, Speed};
 pub use check::CheckReport;
-pub use converge::ConvergeReport;
+pub use converge::{ConvergeReport, choose_score};
 #[cfg(feature = "gpu")]
 pub use devices::write_devices;
 pub use exact::ExactReport;

@@ -6,7 +6,7 @@ use super::Format;
 use super::data::{self, Record};
 use crate::crand::Libc;
 use crate::engine::STREAM_VERSION;
-use crate::pig::GradedTable;
+use crate::pig::{Exact, GradedTable};
 use crate::run::Run;
 use crate::show::range_list;
 use crate::stats::{Confidence, Estimate, Fit};
@@ -19,7 +19,7 @@ pub struct Summary {
     pub(super) libc: Option<Libc>,
     pub(super) complete: bool,
     pub(super) level: Confidence,
-    pub(super) rows: Vec<Row>,
+    pub rows: Vec<Row>,
     pub(super) mean: Estimate,
     /// `None` where there is no exact answer.
     pub(super) exact_mean: Option<f64>,
@@ -27,21 +27,27 @@ pub struct Summary {
     pub(super) fit: Option<Fit>,
 }
 
-pub(super) struct Row {
-    pub(super) outcome: u32,
-    pub(super) count: u64,
-    pub(super) estimate: Estimate,
-    pub(super) exact: Option<f64>,
-    pub(super) z: Option<f64>,
+pub struct Row {
+    pub outcome: u32,
+    pub count: u64,
+    pub estimate: Estimate,
+    pub exact: Option<f64>,
+    pub z: Option<f64>,
 }
 
 impl Summary {
     pub fn new(run: Run, level: Confidence) -> Self {
-        let (exact, tally) = (run.experiment.exact(), &run.tally);
+        let exact = run.experiment.exact();
+        Self::beside(exact.as_ref(), run, level)
+    }
+
+    /// The same, for a caller that has the `exact` values already.
+    pub fn beside(exact: Option<&Exact>, run: Run, level: Confidence) -> Self {
+        let tally = &run.tally;
         let turns = tally.total();
         let row = |outcome| {
             let count = tally.count(outcome);
-            let chance = exact.as_ref().map(|exact| exact.chance(outcome));
+            let chance = exact.map(|exact| exact.chance(outcome));
             Row {
                 outcome,
                 count,
@@ -57,8 +63,8 @@ impl Summary {
             level,
             rows: run.experiment.rows(tally).into_iter().map(row).collect(),
             mean: tally.mean_at(level),
-            exact_mean: exact.as_ref().map(|exact| exact.mean().to_f64()),
-            fit: exact.as_ref().and_then(|exact| exact.fit(tally)),
+            exact_mean: exact.map(|exact| exact.mean().to_f64()),
+            fit: exact.and_then(|exact| exact.fit(tally)),
             run,
         }
     }

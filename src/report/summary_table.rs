@@ -17,7 +17,7 @@ const MANY_ROWS: usize = 40;
 
 impl Summary {
     /// Says which run this is.
-    pub(super) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let (experiment, seed) = (&self.run.experiment, self.run.seed);
         let turns = plural(self.turns(), experiment.noun());
         let title = format!("{}: {turns}, seed {seed}", experiment.heading());
@@ -69,10 +69,20 @@ impl Summary {
             .map(|list| format!("Chunks: {}", shorten(&list, 200)));
         say(out, &[chunks, Some(String::new())])?;
 
+        self.write_rows(out)?;
+        writeln!(out)?;
+        self.conclusions().iter().try_for_each(|s| write_wrapped(out, s, ""))
+    }
+
+    fn shown_rows(&self) -> Vec<&Row> {
         let is_shown =
             |row: &&Row| self.rows.len() <= MANY_ROWS || row.count > 0;
-        let rows: Vec<_> = self.rows.iter().filter(is_shown).collect();
-        self.write_rows(out, &rows)?;
+        self.rows.iter().filter(is_shown).collect()
+    }
+
+    /// The sentences below the table.
+    pub fn conclusions(&self) -> Vec<String> {
+        let rows = self.shown_rows();
         let hidden = (self.rows.len() - rows.len()) as u64;
         let hidden = (hidden > 0).then(|| {
             format!(
@@ -81,56 +91,59 @@ impl Summary {
                 plural(hidden, "possible outcome")
             )
         });
-        writeln!(out)?;
         let fit = self.exact_mean.map(|_| fit_sentence(self.fit));
-        say(
-            out,
-            &[
-                hidden,
-                Some(self.mean_sentence()),
-                fit,
-                self.misses_sentence(&rows),
-            ],
-        )
+        let all = [
+            hidden,
+            Some(self.mean_sentence()),
+            fit,
+            self.misses_sentence(&rows),
+        ];
+        all.into_iter().flatten().collect()
     }
 
-    fn write_rows(
-        &self,
-        out: &mut impl Write,
-        rows: &[&Row],
-    ) -> io::Result<()> {
+    /// The outcome, the count, and then the statistics.
+    pub fn columns(&self) -> Vec<Column> {
+        let rows = self.shown_rows();
         let places = decimals(rows.iter().map(|row| row.estimate));
         let column = |heading: &str, cell: &dyn Fn(&Row) -> String| {
             Column::right(heading, rows.iter().map(|row| cell(row)))
         };
         let heading = capitalised(self.run.experiment.outcome_name());
-        let outcome = column(&heading, &|row| row.outcome.to_string());
-        let count = column("Count", &|row| grouped(row.count));
-        let estimate = column("Estimate", &|row| {
-            format!("{:.places$}", row.estimate.value)
-        });
-        let interval =
+        let mut columns = vec![
+            column(&heading, &|row| row.outcome.to_string()),
+            column("Count", &|row| grouped(row.count)),
+            column("Estimate", &|row| {
+                format!("{:.places$}", row.estimate.value)
+            }),
             column(&format!("{} interval", percent(self.level)), &|row| {
                 let (low, high) = row.estimate.interval.unwrap_or_default();
                 format!("{low:.places$} to {high:.places$}")
-            });
-        let exact =
-            column("Exact", &|row| decimal(row.exact.unwrap_or(0.0), places));
-        let z = column("z", &|row| {
-            row.z.map_or("-".into(), |z| format!("{z:+.2}"))
-        });
-        let bar =
-            bars(&rows.iter().map(|row| row.count as f64).collect::<Vec<_>>());
+            }),
+        ];
+        if self.exact_mean.is_some() {
+            columns.extend([
+                column("Exact", &|row| {
+                    decimal(row.exact.unwrap_or(0.0), places)
+                }),
+                column("z", &|row| {
+                    row.z.map_or("-".into(), |z| format!("{z:+.2}"))
+                }),
+            ]);
+        }
+        columns
+    }
 
-        let mut statistics = vec![&estimate, &interval];
-        statistics.extend(self.exact_mean.iter().flat_map(|_| [&exact, &z]));
-        let all = [&[&outcome, &count], &statistics[..], &[&bar]].concat();
+    fn write_rows(&self, out: &mut impl Write) -> io::Result<()> {
+        let counts = self.shown_rows().into_iter().map(|row| row.count as f64);
+        let (columns, bar) =
+            (self.columns(), bars(&counts.collect::<Vec<_>>()));
+        let all: Vec<_> = columns.iter().chain([&bar]).collect();
         if fits_page(&all) {
             return write_grid(out, &all);
         }
-        write_grid(out, &[&outcome, &count, &bar])?;
+        write_grid(out, &[all[0], all[1], &bar])?;
         writeln!(out)?;
-        write_grid(out, &[&[&outcome], &statistics[..]].concat())
+        write_grid(out, &[&all[..1], &all[2..columns.len()]].concat())
     }
 
     fn mean_sentence(&self) -> String {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use crate::engine::Tally;
+use crate::engine::{Tally, Workers};
 use crate::error::Error;
-use crate::pig::{Exact, Rules};
+use crate::pig::{Exact, Kernel, Rules};
 use crate::show::visible;
 
 /// An experiment's identity. With the seed and the length it fixes the counts,
@@ -30,6 +30,16 @@ impl Experiment {
         match self {
             Self::Pig(rules) => Some(*rules),
             Self::Trial(_) => None,
+        }
+    }
+
+    /// What plays it on the CPU.
+    pub fn workers(&self, kernel: Kernel) -> Result<Workers<'static>, Error> {
+        match self {
+            Self::Pig(rules) => kernel.worker(*rules).map(Workers::new),
+            Self::Trial(_) => Err(Error::RunFile(format!(
+                "only its own program can play {self}; `pigsim merge` reports it"
+            ))),
         }
     }
 

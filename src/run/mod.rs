@@ -19,4 +19,4 @@ pub use resume::Mismatch;
 pub use shard::Shard;
 pub use state::{Run, Split};
 
-pub use crate::engine::{CHUNK_TURNS, STREAM_VERSION, Turns};
+pub use crate::engine::{CHUNK_TURNS, STREAM_VERSION, Turns, Workers};

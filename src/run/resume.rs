@@ -80,9 +80,8 @@ impl Run {
         let whole_chunks = self.stream().turns.get() / CHUNK_TURNS;
         if self.end() > whole_chunks {
             let last = whole_chunks..self.end();
-            let chunks = self.stream().open(last.clone());
-            let short = workers.cpu.play(&chunks, &mut || Ok(()));
-            let rest = short.ok().and_then(|short| self.tally.without(&short));
+            let short = workers.play_here(self.stream(), last.clone());
+            let rest = short.and_then(|short| self.tally.without(&short));
             self.tally = rest.ok_or(Mismatch::Counts)?;
             self.done.remove(last);
         }

@@ -54,7 +54,7 @@ impl Run {
         }
     }
 
-    pub(super) fn stream(&self) -> Stream {
+    pub fn stream(&self) -> Stream {
         Stream { seed: self.seed, turns: self.turns.unwrap_or(Turns::MAX) }
     }
 

@@ -17,6 +17,11 @@ pub struct Chance {
 }
 
 impl Chance {
+    /// The standard deviation of its estimate from so many turns.
+    pub fn typical_error(self, turns: u64) -> f64 {
+        (self.of * self.against).sqrt() / (turns as f64).sqrt()
+    }
+
     /// Sets `count` out of `total` against this probability.
     pub fn compare(self, count: u64, total: u64) -> Cell {
         let expected = total as f64 * self.of;

@@ -6,10 +6,22 @@ use crate::engine::Turns;
 use crate::pig::{Hold, Rolls};
 use crate::show::{shorten, visible};
 
+/// More would take minutes to replay in every setting.
+pub const MAX_CHECKED_TURNS: u64 = 100_000_000;
+
 /// Reads a number of turns.
 pub fn turns(text: &str) -> Result<Turns> {
     let turns = in_range(text, "the number of turns", 1, Turns::MAX.get())?;
     Ok(Turns::new(turns)?)
+}
+
+pub fn turns_to_check(text: &str) -> Result<Turns> {
+    Ok(Turns::new(in_range(
+        text,
+        "the number of turns to check",
+        1,
+        MAX_CHECKED_TURNS,
+    )?)?)
 }
 
 /// Reads a hold value.

@@ -3,10 +3,20 @@
 use anyhow::{Context, Result, anyhow};
 
 use crate::pig::{Die, Outcome, Rules};
+use crate::run::Run;
 use crate::show::{shorten, visible};
 
-/// The options that give `rules`.
-pub fn as_options(rules: &Rules) -> String {
+/// The command that gives the counts of `run`, which has no gaps.
+pub fn batch_command(run: &Run) -> String {
+    let (turns, seed) = (run.tally.total(), run.seed);
+    let options = run.experiment.rules().map(|rules| as_options(&rules));
+    format!(
+        "pigsim batch {turns} --seed {seed} {}",
+        options.unwrap_or_default()
+    )
+}
+
+fn as_options(rules: &Rules) -> String {
     let options = [
         (rules.die != Die::default()).then(|| format!("--die {}", rules.die)),
         rules.hold_value().map(|hold| format!("--hold {hold}")),

@@ -20,7 +20,7 @@ pub(super) use self::shell::is_shell_line;
 use super::edition::Edition;
 use super::finding::Cause;
 use super::rand_use::Generator;
-use super::{Assignment, Input, MAX_TURNS, diff};
+use super::{Assignment, Input, diff};
 use crate::pig::{HEADER, Hold};
 use crate::show::grouped;
 use crate::text::{NOT_TEXT, decode, is_binary};
@@ -222,10 +222,10 @@ fn input(
         )??,
     };
     ensure!(
-        turns.get() <= MAX_TURNS,
+        turns.get() <= count::MAX_CHECKED_TURNS,
         "it shows {} turns, and the limit for a check is 10^{}",
         grouped(turns.get()),
-        MAX_TURNS.ilog10()
+        count::MAX_CHECKED_TURNS.ilog10()
     );
     Ok(Input { hold, turns })
 }

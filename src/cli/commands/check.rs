@@ -9,12 +9,12 @@ use std::sync::Mutex;
 use anyhow::{Result, ensure};
 
 use super::reference::AssignmentOptions;
+use crate::classroom::Assignment;
 use crate::classroom::diagnosis::diagnose;
 use crate::classroom::finding::{Finding, Verdict};
 use crate::classroom::reading::{self, Origin};
 use crate::classroom::rps::dialogue::MAX_SHAPES;
 use crate::classroom::rps::sequence;
-use crate::classroom::{Assignment, MAX_TURNS};
 use crate::cli::meter::Meter;
 use crate::cli::{Status, output, pool};
 use crate::engine::Turns;
@@ -30,7 +30,7 @@ pub(in crate::cli) struct Args {
     files: Vec<PathBuf>,
     /// The count that the programs were given, up to 10^8 [default: the answer
     /// that a pasted terminal session shows]
-    #[arg(long, value_name = "N", value_parser = turns)]
+    #[arg(long, value_name = "N", value_parser = count::turns_to_check)]
     turns: Option<Turns>,
     /// What the programs were to do; for rps-sequence, --turns is the number of
     /// shapes
@@ -76,15 +76,6 @@ impl PassOptions {
             if self.strict { Verdict::Identical } else { Verdict::Equivalent };
         verdict <= worst || self.accept.contains(&verdict)
     }
-}
-
-pub(super) fn turns(text: &str) -> Result<Turns> {
-    Ok(Turns::new(count::in_range(
-        text,
-        "the number of turns to check",
-        1,
-        MAX_TURNS,
-    )?)?)
 }
 
 fn is_stdin(path: &Path) -> bool {

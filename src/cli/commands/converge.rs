@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::conclude;
@@ -12,11 +12,10 @@ use crate::cli::meter::Meter;
 use crate::cli::options::StudyOptions;
 use crate::cli::rules::RulesOptions;
 use crate::cli::{Status, output, pool, signals};
-use crate::engine::{MAX_OUTCOME, Turns, Workers};
-use crate::pig::{Exact, Kernel, Rules};
-use crate::report::ConvergeReport;
-use crate::run::{ChunkSet, Ending, Experiment, Plan, Run};
-use crate::show::{range_list, shorten};
+use crate::engine::{MAX_OUTCOME, Turns};
+use crate::pig::{Exact, Kernel};
+use crate::report::{ConvergeReport, choose_score};
+use crate::run::{Ending, Experiment, Plan, Run};
 use crate::typed::count;
 
 const MAX_RUNS: u64 = 100_000;
@@ -57,7 +56,7 @@ fn score(text: &str) -> Result<u32> {
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let rules = args.rules.rules()?;
     let exact = Exact::of_checked(rules);
-    let score = choose_score(args.score, &rules, &exact)?;
+    let score = choose_score(args.score, &exact)?;
     let plot = args.study.plot.prepare(None)?;
     pool::start(args.threads, args.study.quiet)?;
     let (seed, level) =
@@ -75,7 +74,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
 
     signals::catch()?;
     let lengths = lengths(args.turns);
-    let workers = Workers::new(Kernel::fastest().worker(rules)?);
+    let workers = Experiment::Pig(rules).workers(Kernel::fastest())?;
     let (meter, done) =
         (Mutex::new(Meter::start(args.study.quiet)), AtomicU64::new(0));
     let target = args.runs as f64
@@ -106,30 +105,6 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let printed = output::print(|out| report.write(out, args.study.format));
     signals::say_if_stopped();
     Ok(conclude([printed, plot.write(|| report.svg())], signals::status()))
-}
-
-fn choose_score(
-    given: Option<u32>,
-    rules: &Rules,
-    exact: &Exact,
-) -> Result<u32> {
-    let possible = rules.possible_outcomes();
-    let chance = |outcome: &u32| exact.chance(*outcome).of;
-    let likeliest = || {
-        possible.iter().copied().max_by(|a, b| chance(a).total_cmp(&chance(b)))
-    };
-    let score = given
-        .or(possible.contains(&0).then_some(0))
-        .or_else(likeliest)
-        .unwrap_or(0);
-    let list: ChunkSet =
-        possible.iter().map(|&one| one.into()..u64::from(one) + 1).collect();
-    ensure!(
-        possible.contains(&score),
-        "--score {score} cannot occur under these rules; these can: {}",
-        shorten(&range_list(&list), 200)
-    );
-    Ok(score)
 }
 
 /// 10, 20, 50, 100 and so on below `longest`, and then `longest` itself.

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::check::{self, PassOptions};
+use super::check::PassOptions;
 use super::conclude;
 use super::reference::AssignmentOptions;
 use crate::classroom::distinct;
@@ -23,6 +23,7 @@ use crate::grader::{
 };
 use crate::show::visible_path;
 use crate::text::read_limited;
+use crate::typed::count;
 
 /// More programs at once could flood the grader with more than 200 MiB.
 const MAX_AT_ONCE: usize = 8;
@@ -40,7 +41,7 @@ pub(in crate::cli) struct Args {
     solution: Option<PathBuf>,
     /// Run each with this count; give it once for each run [default: 1, 100,
     /// 10000, and one that depends on the submission]
-    #[arg(long, value_name = "N", value_parser = check::turns)]
+    #[arg(long, value_name = "N", value_parser = count::turns_to_check)]
     turns: Vec<Turns>,
     #[command(flatten)]
     assignment: AssignmentOptions,

@@ -14,15 +14,19 @@ mod neon;
 mod plain;
 mod portable;
 mod replay;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 mod tail;
 #[cfg(test)]
 mod tests;
 mod vector;
 
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use self::general::Circuit;
 pub(super) use self::replay::Replay;
+use self::vector::Vector;
 use crate::engine::{CheckIn, Chunk, Played, Tally, Worker, worker};
 use crate::error::Error;
 use crate::kernel_name::Kernel;
@@ -69,7 +73,9 @@ impl Kernel {
     /// Draws three words for each of `steps` steps of each chunk, and only XORs
     /// them: the speed that no turn loop on this generator can pass.
     pub(crate) fn draw(self, steps: u32, chunks: &[Chunk]) -> u32 {
-        self.backend().unwrap_or(&portable::Portable).draw(steps, chunks)
+        self.backend()
+            .unwrap_or(&Always::<u64>(PhantomData))
+            .draw(steps, chunks)
     }
 
     fn backend(self) -> Option<&'static dyn Backend> {
@@ -80,7 +86,9 @@ impl Kernel {
             Self::Avx2 => avx2::detect(),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => neon::detect(),
-            Self::Portable => Some(&portable::Portable),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => Some(&Always::<simd128::Quad>(PhantomData)),
+            Self::Portable => Some(&Always::<u64>(PhantomData)),
             _ => None,
         }
     }
@@ -103,4 +111,30 @@ trait Backend: Sync {
 
     /// See [`Kernel::draw`].
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32;
+}
+
+/// The back end of a vector that needs no feature to be detected.
+struct Always<V>(PhantomData<fn() -> V>);
+
+impl<V: Vector> Backend for Always<V> {
+    fn width(&self) -> usize {
+        V::WIDTH
+    }
+
+    fn play_plain(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
+        plain::play::<V>(hold, chunks)
+    }
+
+    fn play_general(
+        &self,
+        circuit: &Circuit,
+        chunks: &[Chunk],
+        check_in: CheckIn<'_>,
+    ) -> Played {
+        general::play::<V>(circuit, chunks, check_in)
+    }
+
+    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
+        plain::draw::<V>(steps, chunks)
+    }
 }

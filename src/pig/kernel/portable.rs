@@ -3,36 +3,7 @@
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::general::{self, Circuit};
 use super::vector::{Elements, MAX_WIDTH, Seeds, Vector};
-use super::{Backend, plain};
-use crate::engine::{CheckIn, Chunk, Played, Tally};
-use crate::pig::Hold;
-
-pub(super) struct Portable;
-
-impl Backend for Portable {
-    fn width(&self) -> usize {
-        u64::WIDTH
-    }
-
-    fn play_plain(&self, hold: Hold, chunks: &[Chunk]) -> Tally {
-        plain::play::<u64>(hold, chunks)
-    }
-
-    fn play_general(
-        &self,
-        circuit: &Circuit,
-        chunks: &[Chunk],
-        check_in: CheckIn<'_>,
-    ) -> Played {
-        general::play::<u64>(circuit, chunks, check_in)
-    }
-
-    fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {
-        plain::draw::<u64>(steps, chunks)
-    }
-}
 
 #[inline(always)]
 fn pair(first: u32, second: u32) -> u64 {

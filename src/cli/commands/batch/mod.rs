@@ -52,7 +52,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     }
     let printed = print_summary(&summary, args.format);
     let saved_to = name.filter(|_| saved.is_ok());
-    notes::say_how_it_ended(&args, &run, &rules, played.is_err(), saved_to);
+    notes::say_how_it_ended(&args, &run, played.is_err(), saved_to);
     let [played, saved] = [played, saved].map(|step| Ok(step?));
     let plotted = plot.write(|| summary.svg());
     Ok(conclude([played, saved, printed, plotted], signals::status()))

@@ -2,11 +2,10 @@
 
 use super::Args;
 use crate::cli::{output, signals};
-use crate::pig::Rules;
 use crate::report::Format;
 use crate::run::Run;
 use crate::show::{grouped, plural, range_list};
-use crate::typed::rules::as_options;
+use crate::typed::rules::batch_command;
 
 pub(super) fn announce(args: &Args, run: &Run, is_resumed: bool) {
     if args.quiet {
@@ -35,7 +34,6 @@ pub(super) fn announce(args: &Args, run: &Run, is_resumed: bool) {
 pub(super) fn say_how_it_ended(
     args: &Args,
     run: &Run,
-    rules: &Rules,
     has_failed: bool,
     saved_to: Option<String>,
 ) {
@@ -53,11 +51,7 @@ pub(super) fn say_how_it_ended(
     let Run { seed, done, tally, .. } = run;
     if tally.total() > 0 {
         output::note(if run.is_prefix() {
-            let (turns, rules) = (tally.total(), as_options(rules));
-            format!(
-                "The same counts again: pigsim batch {turns} --seed {seed} \
-                 {rules}"
-            )
+            format!("The same counts again: {}", batch_command(run))
         } else {
             format!("It covers chunks {} of seed {seed}.", range_list(done))
         });

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use crate::classroom::trace::{self, Roll};
 use crate::crand::CRand;
 use crate::engine::{Tally, Turns};
-use crate::pig::{Hold, die, play_turn};
+use crate::pig::Hold;
 
 pub(super) fn play(
     out: &mut impl Write,
@@ -14,28 +15,18 @@ pub(super) fn play(
 ) -> io::Result<Tally> {
     let mut tally = Tally::default();
     for turn in 1..=turns.get() {
-        let mut values = Vec::new();
-        let score = play_turn(hold, || {
-            let value = rand.rand();
-            values.push(value);
-            die(value)
-        });
+        let (rolls, score) = trace::turn(&mut rand, hold);
         tally.record(score, 1);
-
-        let rolls: Vec<_> =
-            values.iter().map(|&value| die(value).to_string()).collect();
+        let faces: Vec<_> = rolls.iter().map(|r| r.face.to_string()).collect();
         writeln!(
             out,
             "Turn {turn}: rolls {}; score {score}",
-            rolls.join(", ")
+            faces.join(", ")
         )?;
-        let mut total = 0;
-        for value in values {
-            let roll = die(value);
-            total = if roll == 1 { 0 } else { total + roll };
+        for Roll { value, face, total } in rolls {
             writeln!(
                 out,
-                "  rand() {value:>10}   roll {roll}   total {total}"
+                "  rand() {value:>10}   roll {face}   total {total}"
             )?;
         }
     }

@@ -1,0 +1,29 @@
+//! The assignment's turns, roll by roll.
+
+use crate::crand::CRand;
+use crate::pig::{Hold, die, play_turn, play_turns};
+
+pub struct Roll {
+    /// What `rand()` has returned.
+    pub value: u32,
+    pub face: u32,
+    /// The turn's total afterwards. That of the last roll is the score.
+    pub total: u32,
+}
+
+pub fn skip(rand: &mut CRand, hold: Hold, turns: u64) {
+    play_turns(turns, hold, rand, die);
+}
+
+/// Plays the next turn, and returns its rolls and its score.
+pub fn turn(rand: &mut CRand, hold: Hold) -> (Vec<Roll>, u32) {
+    let (mut rolls, mut total) = (Vec::new(), 0);
+    let score = play_turn(hold, || {
+        let value = rand.rand();
+        let face = die(value);
+        total = if face == 1 { 0 } else { total + face };
+        rolls.push(Roll { value, face, total });
+        face
+    });
+    (rolls, score)
+}
