@@ -58,8 +58,9 @@ impl Setting {
         match self.seed {
             Seed::Fixed(seed) => only(seed),
             Seed::Clock => start.into()..end.into(),
+            // A run that never called rand() is the same under every seed.
             Seed::Seen => {
-                output.generator.seen.map_or(0..0, |seen| only(seen.seed))
+                only(output.generator.seen.map_or(0, |seen| seen.seed))
             }
         }
     }

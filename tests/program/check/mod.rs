@@ -210,14 +210,14 @@ fn nearby_settings_are_explained() {
                 print: |count, turns| format!("{}.000000", count / turns),
                 ..RIGHT
             },
-            "division turns",
+            "turns division",
         ),
         (
             Student {
                 print: |count, turns| (count / turns).to_string(),
                 ..RIGHT
             },
-            "division turns digits",
+            "turns division digits",
         ),
         (Student { die: scaled, ..RIGHT }, "die-mapping"),
         (

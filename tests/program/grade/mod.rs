@@ -241,7 +241,7 @@ fn a_wrong_turn_is_the_first_even_if_the_tables_agree_again() {
     );
     // Nothing shows whose dice the compiled program rolls in turn 2.
     assert!(graded[1]["wrong_turn"].is_null());
-    assert_eq!(summary(&graded[2]), "wrong 3 distribution at 2");
+    assert_eq!(summary(&graded[2]), "wrong 3 rolls at 2");
 }
 
 #[test]
