@@ -197,7 +197,7 @@ impl Scheme<'_> {
             finding.runs.iter().map(|run| passes(run.verdict)).collect();
         let passed = passes.iter().filter(|&&passes| passes).count() as f64;
         let earned = match parts.is_empty() {
-            true => passed / passes.len().max(1) as f64 * self.points,
+            true => passed * self.points / passes.len().max(1) as f64,
             false => parts.iter().map(PartMark::points).sum(),
         };
         let kept = if is_late { self.late } else { 1.0 };
