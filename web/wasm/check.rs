@@ -1,0 +1,65 @@
+//! `pigsim check`, and some outputs to try it on.
+
+use std::ops::ControlFlow::Continue;
+
+use pigsim::classroom::diagnosis::diagnose;
+use pigsim::classroom::edition::Edition;
+use pigsim::classroom::reading::{Origin, read};
+use pigsim::classroom::{Assignment, Input};
+use pigsim::run::Turns;
+use pigsim::text::read_limited;
+use pigsim::typed::count;
+use pigsim::{Hold, Libc};
+use serde_json::json;
+
+use crate::form::{Answer, Form, Refusal};
+use crate::report_progress;
+
+pub fn check(form: &Form, bytes: &[u8]) -> Answer {
+    let turns = form.optional("turns", count::turns_to_check)?;
+    let assignment = Assignment { turns, ..form.assignment()? };
+    let bytes = read_limited(bytes).map_err(|e| Refusal::new("output", e))?;
+    let reading = read(&bytes, Origin::File, &assignment);
+    let reading = reading.map_err(|error| Refusal::new("turns", error))?;
+    let findings = diagnose(&[vec![reading]], &assignment, &|done, total| {
+        report_progress(done as f64 / total.max(1) as f64);
+        Continue(())
+    });
+    let finding = findings.into_iter().flatten().next().unwrap_or_default();
+    let causes = finding.causes.iter().map(
+        |cause| json!({ "kind": cause.kind.name(), "message": cause.message }),
+    );
+    Ok(json!({
+        "verdict": finding.verdict().name(),
+        "meaning": finding.verdict().meaning(),
+        "causes": Vec::from_iter(causes),
+        "notes": finding.notes,
+        "diff": finding.runs.first().map(|run| &run.diff),
+    }))
+}
+
+pub fn examples() -> Answer {
+    let right = Assignment {
+        edition: Edition::HoldAt20,
+        libc: Libc::Glibc,
+        seed: Edition::HoldAt20.seed(),
+        hold: None,
+        turns: None,
+        newlines: None,
+    };
+    let output = |assignment: Assignment, hold| {
+        let input = Input {
+            hold: Hold::new(hold).ok()?,
+            turns: Turns::new(10_000).ok()?,
+        };
+        // As a terminal shows it, with the typed answer.
+        Some(assignment.right_output(input)?.replacen("? \n", "? 10000\n", 1))
+    };
+    Ok(json!({
+        "windows": output(Assignment { libc: Libc::Msvc, ..right }, 20),
+        "seed": output(Assignment { seed: 1, ..right }, 20),
+        "spaces": output(right, 20).map(|text| text.replace('\t', " ")),
+        "hold": output(right, 21).map(|text| text.replace("at-21", "at-20")),
+        "session": output(right, 20).map(|text| format!("$ g++ main.cpp\n$ ./a.out\n{text}$ ")),
+    }))
+}

@@ -1,0 +1,42 @@
+//! The right table, and its turns roll by roll.
+
+use std::ops::ControlFlow::Continue;
+
+use pigsim::classroom::{Assignment, trace};
+use pigsim::typed::count;
+use pigsim::{CRand, GradedTable, Reference};
+use serde_json::json;
+
+use crate::form::{Answer, Form, Refusal};
+use crate::report_progress;
+
+pub fn table(form: &Form) -> Answer {
+    let turns = form.required("turns", count::turns)?.get();
+    let assignment @ Assignment { libc, seed, hold, .. } = form.assignment()?;
+    let hold = hold.unwrap_or_default();
+    let tally =
+        Reference::new(turns).libc(libc).seed(seed).hold(hold).play(|tally| {
+            report_progress(tally.total() as f64 / turns as f64);
+            Continue(())
+        });
+    let tally = tally.map_err(|error| Refusal::new("turns", error))?;
+    Ok(json!({
+        "prompts": assignment.prompts(hold),
+        "table": GradedTable::new(hold, &tally).to_string(),
+        "command": format!("pigsim reference {turns} --seed {seed} --hold {hold} --libc {libc}"),
+    }))
+}
+
+pub fn turn(form: &Form) -> Answer {
+    let number = form.required("turn", |text| {
+        count::in_range(text, "the turn", 1, 10_000_000)
+    })?;
+    let Assignment { libc, seed, hold, .. } = form.assignment()?;
+    let (mut rand, hold) = (CRand::new(libc, seed), hold.unwrap_or_default());
+    trace::skip(&mut rand, hold, number - 1);
+    let (rolls, score) = trace::turn(&mut rand, hold);
+    let rolls = rolls.iter().map(|roll| json!({ "value": roll.value, "face": roll.face, "total": roll.total }));
+    Ok(
+        json!({ "number": number, "score": score, "rolls": Vec::from_iter(rolls) }),
+    )
+}
