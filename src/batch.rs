@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use crate::engine::{Progress, Tally, Workers, keep_going};
+use crate::engine::{Progress, Tally, keep_going};
 use crate::error::Error;
+use crate::pig::game::{Contest, UNWATCHED};
 #[cfg(feature = "gpu")]
 use crate::pig::gpu::Choice;
-use crate::pig::{Hold, Kernel, Rules};
+use crate::pig::{Game, Hold, Kernel, Rules};
 use crate::request::Request;
 use crate::run::{Experiment, Shard};
 
@@ -29,6 +30,8 @@ use crate::run::{Experiment, Shard};
 pub struct Batch {
     request: Request,
     rules: Rules,
+    /// It is played in place of turns.
+    game: Option<Game>,
     kernel: Kernel,
     #[cfg(feature = "gpu")]
     choice: Choice,
@@ -40,6 +43,7 @@ impl Batch {
         Self {
             request: Request::new(turns),
             rules: Rules::default(),
+            game: None,
             kernel: Kernel::fastest(),
             #[cfg(feature = "gpu")]
             choice: Choice::default(),
@@ -52,14 +56,24 @@ impl Batch {
         self
     }
 
-    /// Sets the rules, in place of any that were set before.
+    /// Sets the rules, in place of any rules or game that were set before.
     pub fn rules(self, rules: Rules) -> Self {
-        Self { rules, ..self }
+        Self { rules, game: None, ..self }
     }
 
     /// Sets the hold value, and keeps the other rules.
     pub fn hold(self, hold: Hold) -> Self {
-        Self { rules: self.rules.hold(hold), ..self }
+        let rules = self.rules.hold(hold);
+        self.rules(rules)
+    }
+
+    /// Plays whole games in place of turns, on the CPU alone. A later call of
+    /// [`rules`](Self::rules) or [`hold`](Self::hold) goes back to turns.
+    ///
+    /// The game is solved before the run starts, and is refused if it takes
+    /// more than 100,000 rolls on average.
+    pub fn game(self, game: Game) -> Self {
+        Self { game: Some(game), ..self }
     }
 
     /// Plays only this part of the run. The parts' tallies add up to that of
@@ -141,8 +155,16 @@ impl Batch {
         &self,
         watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
+        let experiment = match &self.game {
+            None => Experiment::Pig(self.rules),
+            #[cfg(feature = "gpu")]
+            Some(_) if self.choice.wants_devices() => {
+                return Err(Error::GameOnDevice);
+            }
+            Some(game) => Experiment::Game(Contest::solve(game, UNWATCHED)?),
+        };
         let workers = || {
-            let workers = Workers::new(self.kernel.worker(self.rules)?);
+            let workers = experiment.workers(self.kernel)?;
             #[cfg(feature = "gpu")]
             let workers = match self.choice.find()? {
                 Some(found) => found
@@ -151,6 +173,6 @@ impl Batch {
             };
             Ok(workers)
         };
-        self.request.run(Experiment::Pig(self.rules), workers, watch)
+        self.request.run(experiment.clone(), workers, watch)
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::{Fault, MAX_OUTCOME, Tally, TallyError, TurnsOutOfRange};
 use crate::kernel_name::Kernel;
-use crate::limits::{MAX_FACES, MAX_HOLD, MAX_ROLLS, MAX_WORTH};
+use crate::limits::{MAX_FACES, MAX_GOAL, MAX_HOLD, MAX_ROLLS, MAX_WORTH};
 
 /// Why a simulation could not be set up or finished.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -99,6 +99,47 @@ pub enum Error {
     /// The system would not start the threads. The text says why.
     #[error("cannot start the worker threads: {0}")]
     Threads(String),
+
+    /// The goal of a game is not from 1 to 250.
+    #[error("the goal must be from 1 to {MAX_GOAL}, not {0}")]
+    GoalOutOfRange(u32),
+
+    /// Every face of a game's die is a pig.
+    #[error(
+        "every face of this die is a pig, so no game would ever end; give it \
+         a face that is worth 1 or more"
+    )]
+    OnlyPigs,
+
+    /// A game takes this many rolls on average, which is above 100,000.
+    #[error(
+        "{}; lower the goal or the hold values, or use fewer pigs",
+        game_length(*.0)
+    )]
+    GameTooLong(f64),
+
+    /// Games were asked for together with devices.
+    #[error(
+        "whole games cannot be played on devices, since the OpenCL kernel \
+         plays single turns only; leave the devices out"
+    )]
+    GameOnDevice,
+
+    /// Only pigsim's own front ends stop the solving of a game.
+    #[doc(hidden)]
+    #[error("the game was not solved yet, so there is no result")]
+    Stopped,
+}
+
+fn game_length(rolls: f64) -> String {
+    if rolls.is_finite() {
+        format!(
+            "this game takes {rolls:.2e} rolls on average, and the limit for \
+             simulating is 100,000"
+        )
+    } else {
+        "this game takes over 1e300 rolls, too many even to solve it".into()
+    }
 }
 
 impl From<TurnsOutOfRange> for Error {

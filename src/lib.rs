@@ -9,6 +9,7 @@
 //! | a tight estimate, from billions of turns a second | [`Batch`] |
 //! | other dice and strategies | [`Rules`], [`Die`] |
 //! | the true probabilities, as fractions | [`Exact`] |
+//! | whole games, with any strategies | [`Game`], [`Player`] |
 //! | the same parallel engine for a trial of your own | [`Trials`] |
 //! | the Rock-Paper-Scissors assignment | [`rps`] |
 //!
@@ -81,8 +82,8 @@ pub use kernel_name::Kernel;
 #[cfg(feature = "gpu")]
 pub use pig::gpu::{Device, DeviceKind, devices};
 pub use pig::{
-    Die, Exact, Fraction, GradedTable, Hold, Outcome, Reference, Rolls, Rules,
-    play_turn,
+    Die, Exact, Fraction, Game, Goal, GradedTable, Hold, Outcome, Player,
+    Position, Reference, Rolls, Rules, play_turn,
 };
 #[doc(inline)]
 pub use run::Shard;

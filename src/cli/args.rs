@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{
-    batch, bench, check, converge, devices, exact, grade, merge, reference,
-    rps, sweep,
+    advise, batch, bench, check, converge, devices, exact, grade, league,
+    merge, reference, rps, sweep,
 };
 use super::options::examples;
 use super::{Status, output};
@@ -43,6 +43,7 @@ pub(super) enum Command {
         "pigsim batch 1e10 --plot scores.svg",
         "pigsim batch --precision 1e-5 --save run.json",
         "pigsim batch 1e14 --gpu",
+        "pigsim batch 1e9 --players 20,25",
     ]))]
     Batch(batch::Args),
 
@@ -50,6 +51,7 @@ pub(super) enum Command {
     #[command(after_help = examples(&[
         "pigsim exact --hold 25",
         "pigsim exact --die two-dice --outcome rolls",
+        "pigsim exact --players 20,optimal",
     ]))]
     Exact(exact::Args),
 
@@ -66,6 +68,19 @@ pub(super) enum Command {
     ]))]
     Converge(converge::Args),
 
+    /// Work out whole games of every player against every other
+    #[command(after_help = examples(&[
+        "pigsim league 18..27 pace optimal --plot league.svg",
+    ]))]
+    League(league::Args),
+
+    /// Say whether to roll or to hold in a game of two players
+    #[command(after_help = examples(&[
+        "pigsim advise 41 49 22",
+        "pigsim advise --plot best.svg",
+    ]))]
+    Advise(advise::Args),
+
     /// Sum the run files of a run's shards
     #[command(after_help = examples(&[
         "pigsim merge shard-*.json --save whole.json",
@@ -81,7 +96,7 @@ pub(super) enum Command {
     /// Compile and run students' programs, and give points and feedback
     #[command(after_help = examples(&[
         "pigsim grade main.cpp",
-"pigsim grade submissions.zip --rubric numbers=70,text=30 --feedback notes",
+        "pigsim grade submissions.zip --rubric numbers=70,text=30",
         "pigsim grade submissions/*.py --with python3 --accept plausible",
     ]))]
     Grade(grade::Args),

@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{output, signals};
 use crate::engine::Progress;
+use crate::error::Error;
+use crate::pig::game::Watch;
 use crate::report::in_words;
 
 /// A run that ends sooner shows no bar.
@@ -168,11 +170,12 @@ impl Meter {
     /// speed and its `workers`.
     pub(super) fn close(self, turns: f64, workers: &str) {
         let seconds = self.start.elapsed().as_secs_f64();
-        let quiet = matches!(self.display, Display::Nothing);
+        let (quiet, noun) =
+            (matches!(self.display, Display::Nothing), self.noun);
         drop(self);
         if !quiet {
             output::note(format!(
-                "{} turns/s over {}, {workers}",
+                "{} {noun}s/s over {}, {workers}",
                 in_words(turns / seconds.max(1e-9)),
                 if seconds < 60.0 {
                     format!("{seconds:.3} s")
@@ -182,6 +185,20 @@ impl Meter {
             ));
         }
     }
+}
+
+/// Runs a solver, which shows its progress and which a signal stops.
+pub(super) fn solving<T>(
+    quiet: bool,
+    solve: impl FnOnce(Watch<'_>) -> Result<T, Error>,
+) -> anyhow::Result<T> {
+    signals::catch()?;
+    let meter = Meter::start(quiet).counting("step").for_short_waits();
+    let (meter, steps) = (Mutex::new(meter), BAR_STEPS as f64);
+    Ok(solve(&|share| {
+        Meter::update_shared(&meter, (share * steps).floor(), steps);
+        signals::flow()
+    })?)
 }
 
 impl Drop for Meter {

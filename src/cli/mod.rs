@@ -18,10 +18,12 @@ use std::process::ExitCode;
 use anyhow::Result;
 use args::Command;
 use commands::{
-    batch, bench, check, converge, devices, exact, grade, manual, merge,
-    reference, rps, sweep,
+    advise, batch, bench, check, converge, devices, exact, grade, league,
+    manual, merge, reference, rps, sweep,
 };
 use signals::Signal;
+
+use crate::error::Error;
 
 /// How the program ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,12 @@ impl Status {
 pub fn main() -> ExitCode {
     signals::survive_file_size_limit();
     let status = run().unwrap_or_else(|error| {
+        if let (Some(Error::Stopped), Some(signal)) =
+            (error.downcast_ref(), signals::caught())
+        {
+            output::note(format!("Stopped by {signal}: {error}."));
+            return Status::Stopped(signal);
+        }
         output::error(&error);
         Status::Failed
     });
@@ -68,6 +76,8 @@ fn run() -> Result<Status> {
         Command::Exact(args) => exact::run(args),
         Command::Sweep(args) => sweep::run(args),
         Command::Converge(args) => converge::run(args),
+        Command::League(args) => league::run(args),
+        Command::Advise(args) => advise::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Check(args) => check::run(args),
         Command::Grade(args) => grade::run(args),

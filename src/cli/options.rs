@@ -54,6 +54,12 @@ pub(super) struct StudyOptions {
     pub(super) seed: Seed,
     #[command(flatten)]
     pub(super) confidence: ConfidenceOption,
+    #[command(flatten)]
+    pub(super) list: ListOptions,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ListOptions {
     /// How to print the result
     #[arg(long, value_name = "F", default_value = "table")]
     pub(super) format: ListFormat,

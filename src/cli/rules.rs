@@ -1,19 +1,35 @@
-//! The options that choose the rules of a turn.
+//! The options that choose the rules of a turn or of a game.
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
+use super::meter;
 use super::options::named;
-use crate::pig::{Die, Hold, Outcome, Rolls, Rules};
+use crate::pig::game::Contest;
+use crate::pig::{Die, Game, Goal, Hold, Outcome, Rolls, Rules};
+use crate::run::Experiment;
 use crate::typed::count;
-use crate::typed::rules::die;
+use crate::typed::rules::{die, goal, players};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
-pub(super) struct RulesOptions {
+pub(super) struct DieOption {
     /// d2 to d64, piglet, two-dice, big-pig, or faces such as 5,0,0,1,10, where
     /// 0 is a pig [default: d6]
     #[arg(long, value_parser = die)]
-    die: Option<Die>,
+    pub(super) die: Option<Die>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct GoalOption {
+    /// The score that wins a game, from 1 to 250 [default: 100]
+    #[arg(long, value_name = "N", value_parser = goal)]
+    pub(super) goal: Option<Goal>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct RulesOptions {
+    #[command(flatten)]
+    die: DieOption,
     /// Hold at this total, from 1 to 1000 [default: 20, or none with --rolls]
     #[arg(long, value_name = "N", value_parser = count::hold)]
     pub(super) hold: Option<Hold>,
@@ -31,10 +47,6 @@ pub(super) struct RulesOptions {
 }
 
 impl RulesOptions {
-    pub(super) fn rules(&self) -> Result<Rules> {
-        Ok(self.over(Rules::default()).checked()?)
-    }
-
     /// Takes what is not given from `base`. The two limits go together, since
     /// either one alone says that there is no other.
     pub(super) fn over(&self, base: Rules) -> Rules {
@@ -42,8 +54,73 @@ impl RulesOptions {
             (None, None) => (base.hold_value(), base.rolls),
             given => given,
         };
-        Rules::new(self.die.unwrap_or(base.die))
+        Rules::new(self.die.die.unwrap_or(base.die))
             .limits(hold, rolls)
             .outcome(self.outcome.unwrap_or(base.outcome))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct ExperimentOptions {
+    #[command(flatten)]
+    rules: RulesOptions,
+    /// Play whole games in place of turns: two players, or one alone. A player
+    /// is a hold value, pace or optimal
+    #[arg(long, value_name = "P[,P]", value_parser = players)]
+    players: Option<Game>,
+    #[command(flatten)]
+    goal: GoalOption,
+}
+
+impl ExperimentOptions {
+    /// The game, if one is to be played. What is not given comes from `stored`.
+    pub(super) fn game(
+        &self,
+        stored: Option<&Experiment>,
+    ) -> Result<Option<Game>> {
+        let stored = stored.and_then(Experiment::game);
+        let Some(game) = self.players.as_ref().or(stored) else {
+            ensure!(
+                self.goal.goal.is_none(),
+                "--goal is for whole games, so it needs --players, such as \
+                 --players 20,25"
+            );
+            return Ok(None);
+        };
+        let RulesOptions { die, hold, rolls, outcome } = &self.rules;
+        if hold.is_some() {
+            bail!(
+                "--hold cannot go with whole games, where each player has a \
+                 strategy; give the hold values as in --players 20,25"
+            );
+        } else if rolls.is_some() {
+            bail!(
+                "--rolls cannot go with whole games, where a player decides \
+                 from the scores and the turn total alone"
+            );
+        } else if outcome.is_some() {
+            bail!(
+                "--outcome cannot go with whole games, which count the winner, \
+                 or the turns of a lone player"
+            );
+        }
+        let base = stored.unwrap_or(game);
+        let game = game.clone().die(die.die.unwrap_or(base.die));
+        Ok(Some(game.goal(self.goal.goal.unwrap_or(base.goal))))
+    }
+
+    /// The whole experiment, for which a game has to be solved.
+    pub(super) fn experiment(
+        &self,
+        stored: Option<&Experiment>,
+        quiet: bool,
+    ) -> Result<Experiment> {
+        let rules = stored.and_then(Experiment::rules).unwrap_or_default();
+        Ok(match self.game(stored)? {
+            None => Experiment::Pig(self.rules.over(rules).checked()?),
+            Some(game) => Experiment::Game(meter::solving(quiet, |watch| {
+                Contest::solve(&game, watch)
+            })?),
+        })
     }
 }

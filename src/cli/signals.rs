@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
@@ -33,6 +33,10 @@ impl fmt::Display for Signal {
 
 /// From now on, a signal only asks the run to stop.
 pub(super) fn catch() -> Result<()> {
+    static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
+    if IS_INSTALLED.swap(true, Relaxed) {
+        return Ok(());
+    }
     install().context("cannot set up the handling of signals")
 }
 

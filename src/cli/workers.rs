@@ -8,8 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{output, pool, signals};
 use crate::engine::Workers;
 use crate::engine::devices::Shares;
+use crate::pig::Kernel;
 use crate::pig::gpu::{Choice, Found};
-use crate::pig::{Kernel, Rules};
+use crate::run::Experiment;
 use crate::show::plural;
 use crate::typed::count;
 
@@ -58,6 +59,10 @@ pub(super) fn kernel() -> impl TypedValueParser<Value = Kernel> {
 }
 
 impl WorkerOptions {
+    pub(super) fn wants_devices(&self) -> bool {
+        self.gpu || !self.device.is_empty()
+    }
+
     /// Checks that the kernel and the devices are there.
     pub(super) fn find(&self, kernel: Kernel) -> Result<Option<Found>> {
         kernel.check().map_err(|error| {
@@ -99,9 +104,12 @@ impl Hardware {
     pub(super) fn with_devices(
         &self,
         workers: Workers<'static>,
-        rules: Rules,
+        experiment: &Experiment,
     ) -> Workers<'static> {
-        let Some(found) = &self.found else { return workers };
+        let Some((found, rules)) = self.found.as_ref().zip(experiment.rules())
+        else {
+            return workers;
+        };
         let workers =
             signals::shielded(|| found.start(workers, rules, signals::flow));
         found.record.shares().warnings.drain(..).for_each(output::warning);

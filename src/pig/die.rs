@@ -93,6 +93,14 @@ impl Die {
         gains.filter(|&(_, faces)| faces > 0).collect()
     }
 
+    /// The chance of a pig, and each other worth with its chance.
+    pub(crate) fn chances(&self) -> (f64, Vec<(usize, f64)>) {
+        let chance = |faces| f64::from(faces) / f64::from(self.sides);
+        let gains =
+            self.gains().into_iter().map(|(w, faces)| (w, chance(faces)));
+        (chance(self.pigs()), gains.collect())
+    }
+
     /// The dice that have a name besides `dN`.
     pub(crate) fn named() -> [(&'static str, Self); 3] {
         [

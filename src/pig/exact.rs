@@ -6,9 +6,10 @@ use std::fmt;
 
 use num_bigint::BigUint;
 use num_rational::Ratio;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{Float, One, ToPrimitive, Zero};
 
-use super::{Hold, Outcome, Rules};
+use super::game::{Contest, UNWATCHED};
+use super::{Game, Hold, Outcome, Rules};
 use crate::engine::Tally;
 use crate::error::Error;
 use crate::stats::{self, Chance, Fit};
@@ -50,7 +51,7 @@ impl fmt::Display for Fraction {
 pub struct Exact {
     /// For each possible outcome, its probability times `scale`.
     weights: BTreeMap<u32, BigUint>,
-    /// The mean number of rolls, times `scale`.
+    /// The mean number of rolls in a turn, times `scale`.
     rolls: BigUint,
     /// The die's sides to the power of the most rolls that a turn can have.
     scale: BigUint,
@@ -69,6 +70,31 @@ impl Exact {
     /// If a score could pass 4095.
     pub fn of(rules: Rules) -> Result<Self, Error> {
         Ok(Self::of_checked(rules.checked()?))
+    }
+
+    /// Solves a whole game, which takes up to some seconds at goal 250.
+    ///
+    /// Games are solved in floating point, so their fractions are right to
+    /// about 12 digits only.
+    ///
+    /// # Errors
+    ///
+    /// If the die has only pigs, or the game is too long even to be solved.
+    pub fn of_game(game: &Game) -> Result<Self, Error> {
+        Ok(Contest::solve(game, UNWATCHED)?.exact().expect("it is solved"))
+    }
+
+    /// From the chances of the outcomes 0, 1, 2 and so on.
+    pub(super) fn of_chances(chances: &[f64]) -> Self {
+        // Every `f64` is a whole multiple of 2^-1075.
+        let weight = |chance: f64| {
+            let (mantissa, exponent, _) = chance.integer_decode();
+            BigUint::from(mantissa) << (exponent + 1075)
+        };
+        let possible = (0..).zip(chances).filter(|&(_, &chance)| chance > 0.0);
+        let weights: BTreeMap<_, _> =
+            possible.map(|(outcome, &p)| (outcome, weight(p))).collect();
+        Self { scale: weights.values().sum(), weights, rolls: BigUint::zero() }
     }
 
     pub(crate) fn of_checked(rules: Rules) -> Self {

@@ -1,7 +1,9 @@
 //! A turn of Pig: its rules, its exact distribution, and the ways to play it.
+//! Whole games are in `game`.
 
 mod die;
 mod exact;
+pub(crate) mod game;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 mod graded;
@@ -15,6 +17,7 @@ mod tests;
 
 pub use die::Die;
 pub use exact::{Exact, Fraction};
+pub use game::{Game, Goal, Player, Position};
 pub use graded::GradedTable;
 #[cfg(feature = "classroom")]
 pub(crate) use graded::HEADER;

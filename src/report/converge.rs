@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use super::ListFormat;
 use super::data::{self, Record};
 use super::layout::{Column, decimal, percent, write_grid, write_wrapped};
+use super::subject::capitalised;
 use crate::engine::{STREAM_VERSION, Turns};
-use crate::pig::{Exact, Outcome, Rules};
+use crate::pig::Exact;
 use crate::run::{ChunkSet, Experiment};
 use crate::show::{grouped, plural, range_list, shorten};
 use crate::stats::{Chance, Confidence, Estimate, decimals_for};
@@ -17,7 +18,7 @@ use crate::stats::{Chance, Confidence, Estimate, decimals_for};
 const SHOWN_RUNS: usize = 5;
 
 pub struct ConvergeReport {
-    pub rules: Rules,
+    pub experiment: Experiment,
     pub score: u32,
     pub chance: Chance,
     pub seed: u64,
@@ -58,20 +59,17 @@ impl ConvergeReport {
     }
 
     pub(super) fn title(&self) -> String {
-        let event = match self.rules.outcome {
-            Outcome::Score => format!("score {}", self.score),
-            Outcome::Rolls => plural(self.score.into(), "roll"),
-        };
+        let event = self.experiment.event(self.score);
         format!(
             "{}: the chance of {event}, {} from seed {}",
-            Experiment::Pig(self.rules).heading(),
+            self.experiment.heading(),
             plural(self.runs, "run"),
             self.seed
         )
     }
 
     pub(super) fn partial_sentence(&self) -> Option<String> {
-        let target = plural(self.turns.get(), "turn");
+        let target = plural(self.turns.get(), self.experiment.noun());
         (!self.is_complete()).then(|| {
             format!("This result is partial: it was to go on to {target}.")
         })
@@ -84,7 +82,10 @@ impl ConvergeReport {
     ) -> io::Result<()> {
         let record = |step: Option<&Step>| {
             Record::new()
-                .with("turns", step.map(|step| step.turns))
+                .with(
+                    self.experiment.names().count,
+                    step.map(|step| step.turns),
+                )
                 .with("rms_error", step.map(|step| step.rms_error))
                 .with("expected_error", step.map(|step| step.expected_error))
                 .with("coverage", step.map(|step| step.coverage))
@@ -96,7 +97,7 @@ impl ConvergeReport {
             .with("runs", self.runs)
             .with("confidence", self.level.get())
             .with("seed", self.seed.to_string())
-            .and(&Experiment::Pig(self.rules).record())
+            .and(&self.experiment.record())
             .with("complete", self.is_complete());
         match format {
             ListFormat::Table => self.write_table(out),
@@ -122,6 +123,7 @@ impl ConvergeReport {
         let heading: Vec<_> =
             [self.title()].into_iter().chain(self.partial_sentence()).collect();
         write_wrapped(out, &(heading.join("\n") + "\n"), "")?;
+        let count = self.experiment.names().count;
         let smallest = self.steps.last().map(|step| step.expected_error);
         let places =
             decimals_for(smallest.filter(|&error| error > 0.0)).min(11) + 1;
@@ -131,7 +133,7 @@ impl ConvergeReport {
         write_grid(
             out,
             &[
-                &column("Turns", &|step| grouped(step.turns)),
+                &column(&capitalised(count), &|step| grouped(step.turns)),
                 &column("Typical error", &|step| {
                     decimal(step.rms_error, places)
                 }),
@@ -145,7 +147,7 @@ impl ConvergeReport {
         )?;
         let explanation = format!(
             "\nThe exact probability is {}. The typical error is the root mean \
-             square of the runs' errors, and 100 times the turns make it 10 \
+             square of the runs' errors, and 100 times the {count} make it 10 \
              times smaller. The coverage is the share of runs whose {} \
              interval holds the exact value.",
             decimal(self.chance.of, 6),

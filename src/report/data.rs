@@ -107,7 +107,7 @@ fn cell(field: Field) -> Value {
     match field {
         Field::Value(Value::Array(items)) => items
             .iter()
-            .map(Value::to_string)
+            .map(|item| item.as_str().map_or(item.to_string(), Into::into))
             .collect::<Vec<_>>()
             .join(" ")
             .into(),

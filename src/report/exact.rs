@@ -6,7 +6,8 @@ use super::Format;
 use super::data::{self, Record};
 use super::layout::{Column, bars, fits_page, write_grid, write_wrapped};
 use super::subject::capitalised;
-use crate::pig::{Exact, Fraction, GradedTable, Rules};
+use crate::engine::Tally;
+use crate::pig::{Exact, Fraction, GradedTable};
 use crate::run::Experiment;
 
 /// More fractions than these are not spelled out below a table.
@@ -26,18 +27,22 @@ fn digits(fraction: &Fraction) -> String {
     }
 }
 
-fn both(fraction: &Fraction) -> Record {
-    Record::new()
-        .with("exact", fraction.to_f64())
-        .with("fraction", fraction.to_string())
-}
-
 impl ExactReport {
-    pub fn new(rules: Rules) -> Self {
-        let exact = Exact::of_checked(rules);
+    pub fn new(experiment: Experiment, exact: &Exact) -> Self {
         let row = |outcome| (outcome, exact.probability(outcome));
-        let rows = rules.rows().into_iter().map(row).collect();
-        Self { experiment: Experiment::Pig(rules), rows, mean: exact.mean() }
+        let rows = experiment.rows(&Tally::default()).into_iter().map(row);
+        Self { rows: rows.collect(), mean: exact.mean(), experiment }
+    }
+
+    /// A game is solved in floating point, so it has no true fractions.
+    fn fraction(&self, value: &Fraction) -> Option<String> {
+        self.experiment.game().is_none().then(|| value.to_string())
+    }
+
+    fn both(&self, value: &Fraction) -> Record {
+        Record::new()
+            .with("exact", value.to_f64())
+            .with("fraction", self.fraction(value))
     }
 
     pub fn write(
@@ -45,9 +50,9 @@ impl ExactReport {
         out: &mut impl Write,
         format: Format,
     ) -> io::Result<()> {
-        let key = self.experiment.outcome_name();
+        let key = self.experiment.names().outcome;
         let records = (self.rows.iter()).map(|(outcome, chance)| {
-            Record::new().with(key, *outcome).and(&both(chance))
+            Record::new().with(key, *outcome).and(&self.both(chance))
         });
         match format {
             Format::Table => self.write_table(out),
@@ -65,7 +70,7 @@ impl ExactReport {
                     .with("mode", "exact")
                     .and(&self.experiment.record())
                     .with_list("outcomes", records)
-                    .with_record("mean", both(&self.mean));
+                    .with_record("mean", self.both(&self.mean));
                 data::write_json(out, &report)
             }
         }
@@ -77,14 +82,17 @@ impl ExactReport {
 
     fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
         let chances = || self.rows.iter().map(|(_, chance)| chance);
-        let name = capitalised(self.experiment.outcome_name());
+        let name = capitalised(self.experiment.names().outcome);
         let outcome = Column::right(&name, self.rows.iter().map(|row| row.0));
         let value = Column::right("Probability", chances().map(digits));
-        let fraction = Column::right("Fraction", chances());
+        let fraction =
+            Column::right("Fraction", chances().flat_map(|p| self.fraction(p)));
         let bar = bars(&chances().map(Fraction::to_f64).collect::<Vec<_>>());
 
         write_wrapped(out, &(self.title() + "\n"), "")?;
-        if fits_page(&[&outcome, &value, &fraction, &bar]) {
+        if self.experiment.game().is_some() {
+            write_grid(out, &[&outcome, &value, &bar])?;
+        } else if fits_page(&[&outcome, &value, &fraction, &bar]) {
             write_grid(out, &[&outcome, &value, &fraction, &bar])?;
         } else if self.rows.len() <= FEW_ROWS {
             write_grid(out, &[&outcome, &value, &bar])?;
@@ -100,7 +108,14 @@ impl ExactReport {
                  have them."
             )?;
         }
-        let (name, mean) = (self.experiment.mean_name(), &self.mean);
-        write_wrapped(out, &format!("\n{name}: {} = {mean}", digits(mean)), "")
+        writeln!(out)?;
+        let legend = self.experiment.legend(self.rows.last().map(|row| row.0));
+        let mean = (!self.experiment.is_duel()).then(|| {
+            let values = [digits(&self.mean)].into_iter();
+            let values =
+                Vec::from_iter(values.chain(self.fraction(&self.mean)));
+            format!("{}: {}", self.experiment.names().mean, values.join(" = "))
+        });
+        legend.iter().chain(&mean).try_for_each(|s| write_wrapped(out, s, ""))
     }
 }

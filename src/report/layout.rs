@@ -59,6 +59,23 @@ pub fn write_grid(out: &mut impl Write, columns: &[&Column]) -> io::Result<()> {
     lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))
 }
 
+/// Writes as many grids as the page needs. Each begins with the first column.
+pub fn write_grids(
+    out: &mut impl Write,
+    columns: &[&Column],
+) -> io::Result<()> {
+    let mut grid = Vec::new();
+    for &column in columns {
+        if grid.len() > 1 && !fits_page(&[&grid[..], &[column]].concat()) {
+            write_grid(out, &grid)?;
+            writeln!(out)?;
+            grid.truncate(1);
+        }
+        grid.push(column);
+    }
+    write_grid(out, &grid)
+}
+
 /// Writes a paragraph within the page. Lines after the first get `indent`.
 pub fn write_wrapped(
     out: &mut impl Write,

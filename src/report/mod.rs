@@ -1,6 +1,7 @@
 //! Results as tables, CSV, JSON and SVG. The keys of the CSV and the JSON are
 //! part of the interface, and must not change.
 
+mod advice;
 mod bench;
 mod check;
 mod converge;
@@ -10,6 +11,7 @@ mod devices;
 mod exact;
 pub mod finding;
 pub mod layout;
+mod league;
 mod plot;
 mod subject;
 mod summary;
@@ -17,6 +19,7 @@ mod summary_table;
 mod sweep;
 mod sweep_table;
 
+pub use advice::AdviceReport;
 pub use bench::{Baseline, BenchReport, Machine, Rates, Speed};
 pub use check::CheckReport;
 pub use converge::{ConvergeReport, choose_score};
@@ -24,6 +27,7 @@ pub use converge::{ConvergeReport, choose_score};
 pub use devices::write_devices;
 pub use exact::ExactReport;
 pub use layout::in_words;
+pub use league::LeagueReport;
 pub use summary::Summary;
 pub use sweep::{Over, Point, Simulation, SweepReport};
 

@@ -1,8 +1,11 @@
 //! The words and keys with which every report says what it is about.
 
 use super::data::Record;
-use crate::pig::{Hold, Outcome, Rolls, Rules};
+use crate::engine::MAX_OUTCOME;
+use crate::pig::game::Contest;
+use crate::pig::{Die, Goal, Hold, Outcome, Rolls, Rules};
 use crate::run::Experiment;
+use crate::show::plural;
 use crate::stats::Estimate;
 
 pub(super) fn capitalised(text: &str) -> String {
@@ -11,31 +14,75 @@ pub(super) fn capitalised(text: &str) -> String {
     first.chain(letters).collect()
 }
 
+/// What a report calls things.
+pub(super) struct Names {
+    /// An outcome, in words and as a key.
+    pub(super) outcome: &'static str,
+    pub(super) axis: &'static str,
+    /// The winner of a game is no amount, so no table gives its mean.
+    pub(super) mean: &'static str,
+    /// The key of the number of repetitions.
+    pub(super) count: &'static str,
+}
+
 impl Experiment {
     /// The start of a title: `Hold at 35, die d8`.
     pub(super) fn heading(&self) -> String {
         match self {
             Self::Pig(rules) => capitalised(&rules.to_string()),
+            Self::Game(contest) => capitalised(&contest.game.to_string()),
             Self::Trial(_) => capitalised(&self.to_string()),
         }
     }
 
-    /// What an outcome is called, in words and as a key.
-    pub(super) fn outcome_name(&self) -> &'static str {
-        self.rules().map_or("outcome", |rules| rules.outcome.name())
+    pub(super) fn names(&self) -> Names {
+        let [outcome, axis, mean] = match self {
+            Self::Pig(rules) if rules.outcome == Outcome::Rolls => {
+                ["rolls", "Rolls in the turn", "Mean number of rolls"]
+            }
+            Self::Pig(_) => ["score", "Score of the turn", "Mean score"],
+            Self::Game(_) if self.is_duel() => ["winner", "Winner", ""],
+            Self::Game(_) => {
+                ["turns", "Turns in the game", "Mean number of turns"]
+            }
+            Self::Trial(_) => ["outcome", "Outcome", "Mean outcome"],
+        };
+        let count = if self.game().is_some() { "games" } else { "turns" };
+        Names { outcome, axis, mean, count }
     }
 
-    pub(super) fn mean_name(&self) -> &'static str {
-        match self.rules().map(|rules| rules.outcome) {
-            Some(Outcome::Score) => "Mean score",
-            Some(Outcome::Rolls) => "Mean number of rolls",
-            None => "Mean outcome",
+    /// One outcome in words: `score 0`, `5 rolls` or `winner 1`.
+    pub(super) fn event(&self, outcome: u32) -> String {
+        let name = self.names().outcome;
+        match name.strip_suffix('s') {
+            Some(noun) => plural(outcome.into(), noun),
+            None => format!("{name} {outcome}"),
+        }
+    }
+
+    /// What the outcomes up to `highest` mean, if that needs saying.
+    pub(super) fn legend(&self, highest: Option<u32>) -> Option<String> {
+        match &self.game()?.players[..] {
+            [first, second] => Some(format!(
+                "Player 1 ({}) has the first turn, and player 2 ({}) the second.",
+                first.in_words(),
+                second.in_words()
+            )),
+            _ => (highest == Some(MAX_OUTCOME)).then(|| {
+                format!(
+                    "A game of more than {MAX_OUTCOME} turns counts as \
+                     {MAX_OUTCOME}, in the mean too."
+                )
+            }),
         }
     }
 
     pub(super) fn record(&self) -> Record {
         match self {
             Self::Pig(rules) => rules_record(rules, "rolls"),
+            Self::Game(Contest { game, .. }) => Record::new()
+                .with("players", game.names())
+                .and(&setting_record(game.goal, game.die)),
             Self::Trial(name) => Record::new().with("trial", name.as_str()),
         }
     }
@@ -47,6 +94,12 @@ impl Experiment {
             None => self.record(),
         }
     }
+}
+
+pub(super) fn setting_record(goal: Goal, die: Die) -> Record {
+    Record::new()
+        .with("goal", goal.get())
+        .with("die", die.faces().collect::<Vec<_>>())
 }
 
 fn rules_record(rules: &Rules, rolls_key: &'static str) -> Record {

@@ -112,7 +112,7 @@ impl Summary {
                 let run = Record::new()
                     .with("seed", self.run.seed.to_string())
                     .and(&self.run.experiment.columns())
-                    .with("turns", self.turns())
+                    .with(self.run.experiment.names().count, self.turns())
                     .with("complete", self.complete);
                 let rows =
                     self.rows.iter().map(|row| self.row(Some(row)).and(&run));
@@ -126,7 +126,7 @@ impl Summary {
         let is_known = self.exact_mean.is_some();
         Record::new()
             .with(
-                self.run.experiment.outcome_name(),
+                self.run.experiment.names().outcome,
                 row.map(|row| row.outcome),
             )
             .with("count", row.map(|row| row.count))
@@ -162,7 +162,7 @@ impl Summary {
         source
             .and(&self.run.experiment.record())
             .with("seed", self.run.seed.to_string())
-            .with("turns", self.turns())
+            .with(self.run.experiment.names().count, self.turns())
             .with("complete", self.complete)
             .with("confidence", self.level.get())
             .with_list(

@@ -91,10 +91,13 @@ impl Summary {
                 plural(hidden, "possible outcome")
             )
         });
-        let fit = self.exact_mean.map(|_| fit_sentence(self.fit));
+        let experiment = &self.run.experiment;
+        let fit =
+            self.exact_mean.map(|_| fit_sentence(self.fit, experiment.noun()));
         let all = [
             hidden,
-            Some(self.mean_sentence()),
+            experiment.legend(rows.last().map(|row| row.outcome)),
+            (!experiment.is_duel()).then(|| self.mean_sentence()),
             fit,
             self.misses_sentence(&rows),
         ];
@@ -108,7 +111,7 @@ impl Summary {
         let column = |heading: &str, cell: &dyn Fn(&Row) -> String| {
             Column::right(heading, rows.iter().map(|row| cell(row)))
         };
-        let heading = capitalised(self.run.experiment.outcome_name());
+        let heading = capitalised(self.run.experiment.names().outcome);
         let mut columns = vec![
             column(&heading, &|row| row.outcome.to_string()),
             column("Count", &|row| grouped(row.count)),
@@ -164,7 +167,7 @@ impl Summary {
             .map(|mean| format!("; exact {}", decimal(mean, places)));
         format!(
             "{}: {} ({interval}){}.",
-            experiment.mean_name(),
+            experiment.names().mean,
             decimal(self.mean.value, places),
             exact.unwrap_or_default()
         )
@@ -195,9 +198,11 @@ impl Summary {
     }
 }
 
-fn fit_sentence(fit: Option<Fit>) -> String {
+fn fit_sentence(fit: Option<Fit>, noun: &str) -> String {
     let Some(Fit { chi_square, degrees_of_freedom, p_value: p }) = fit else {
-        return "Fit: too few turns or outcomes for a chi-square test.".into();
+        return format!(
+            "Fit: too few {noun}s or outcomes for a chi-square test."
+        );
     };
     let (p, meaning) = match p {
         ..REJECT_BELOW => (

@@ -40,7 +40,7 @@ impl SweepReport {
     }
 
     pub(super) fn mean_name(&self) -> &'static str {
-        Experiment::Pig(self.rules).mean_name()
+        Experiment::Pig(self.rules).names().mean
     }
 
     pub(super) fn title(&self) -> String {

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::engine::{Tally, Workers};
 use crate::error::Error;
-use crate::pig::{Exact, Kernel, Rules};
+use crate::pig::game::Contest;
+use crate::pig::{Exact, Game, Kernel, Rules};
 use crate::show::visible;
 
 /// An experiment's identity. With the seed and the length it fixes the counts,
@@ -12,6 +13,7 @@ use crate::show::visible;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Experiment {
     Pig(Rules),
+    Game(Contest),
     /// A user's own trial, known only by the name that they gave it.
     Trial(String),
 }
@@ -29,7 +31,30 @@ impl Experiment {
     pub fn rules(&self) -> Option<Rules> {
         match self {
             Self::Pig(rules) => Some(*rules),
-            Self::Trial(_) => None,
+            _ => None,
+        }
+    }
+
+    pub fn game(&self) -> Option<&Game> {
+        match self {
+            Self::Game(contest) => Some(&contest.game),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a game of two players, whose outcome is no amount.
+    pub fn is_duel(&self) -> bool {
+        self.game().is_some_and(|game| !game.is_solitaire())
+    }
+
+    /// Whether it has code of a user's, which no run file holds.
+    pub fn is_users_own(&self) -> bool {
+        match self {
+            Self::Pig(_) => false,
+            Self::Game(contest) => {
+                contest.game.players.iter().any(|player| player.is_custom())
+            }
+            Self::Trial(_) => true,
         }
     }
 
@@ -37,20 +62,26 @@ impl Experiment {
     pub fn workers(&self, kernel: Kernel) -> Result<Workers<'static>, Error> {
         match self {
             Self::Pig(rules) => kernel.worker(*rules).map(Workers::new),
+            Self::Game(contest) => contest.worker(kernel).map(Workers::new),
             Self::Trial(_) => Err(Error::RunFile(format!(
                 "only its own program can play {self}; `pigsim merge` reports it"
             ))),
         }
     }
 
+    /// A game that was read from a file has none until it is solved again.
     pub fn exact(&self) -> Option<Exact> {
-        self.rules().map(Exact::of_checked)
+        match self {
+            Self::Game(contest) => contest.exact(),
+            _ => self.rules().map(Exact::of_checked),
+        }
     }
 
     /// The outcomes that a report of `tally` lists.
     pub fn rows(&self, tally: &Tally) -> Vec<u32> {
         match self {
             Self::Pig(rules) => rules.rows(),
+            Self::Game(contest) => contest.rows(tally),
             Self::Trial(_) => {
                 tally.iter().map(|(outcome, _)| outcome).collect()
             }
@@ -61,6 +92,7 @@ impl Experiment {
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Pig(_) => "turn",
+            Self::Game(_) => "game",
             Self::Trial(_) => "trial",
         }
     }
@@ -73,6 +105,7 @@ impl fmt::Display for Experiment {
                 Some(hold) => write!(f, "hold {hold}"),
                 None => write!(f, "the rules \"{rules}\""),
             },
+            Self::Game(contest) => write!(f, "the game \"{}\"", contest.game),
             Self::Trial(name) => write!(f, "the trial \"{}\"", visible(name)),
         }
     }

@@ -106,11 +106,12 @@ impl Run {
             self.turns != other.turns,
         ];
         let first = differs.iter().position(|&differs| differs)?;
-        Some(format!(
-            "{} against {}",
-            traits(self)[first],
-            traits(other)[first]
-        ))
+        Some(match [self, other].map(|run| traits(run)[first].clone()) {
+            [one, other] if one == other => {
+                format!("both have {one}, but the tables of a player differ")
+            }
+            [one, other] => format!("{one} against {other}"),
+        })
     }
 
     /// Names what a merged run still lacks.

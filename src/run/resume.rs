@@ -28,6 +28,9 @@ pub enum Mismatch {
 fn other_experiment(stored: &Experiment, wanted: &Experiment) -> String {
     match [stored, wanted].map(|one| one.rules()?.as_plain()) {
         [Some(_), Some(hold)] => format!("it has {stored}, not {hold}"),
+        _ if stored.to_string() == wanted.to_string() => format!(
+            "it has {stored}, but the table of a player has changed since"
+        ),
         _ => format!("it has {stored}, not {wanted}"),
     }
 }
@@ -73,6 +76,8 @@ impl Run {
         workers: &Workers<'_>,
     ) -> Result<Self, Mismatch> {
         self.leads_to(wanted)?;
+        // The two are equal, but only a wanted game comes with its solution.
+        self.experiment = wanted.experiment.clone();
         if wanted.turns.is_none_or(|turns| Some(turns) == self.turns) {
             return Ok(self);
         }

@@ -49,7 +49,7 @@ pub fn in_range(text: &str, what: &str, min: u64, max: u64) -> Result<u64> {
 }
 
 fn within(text: &str, what: &str, min: i128, max: i128) -> Result<i128> {
-    let limit = match max.ilog10() {
+    let limit = match max.max(1).ilog10() {
         power @ 6.. if 10i128.pow(power) == max => format!("10^{power}"),
         _ => max.to_string(),
     };

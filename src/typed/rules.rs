@@ -1,8 +1,12 @@
 //! Rules as people type them.
 
-use anyhow::{Context, Result, anyhow};
+use std::ops::RangeInclusive;
 
-use crate::pig::{Die, Outcome, Rules};
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::count;
+use crate::limits::MAX_GOAL;
+use crate::pig::{Die, Game, Goal, Outcome, Player, Rules};
 use crate::run::Run;
 use crate::show::{shorten, visible};
 
@@ -10,6 +14,7 @@ use crate::show::{shorten, visible};
 pub fn batch_command(run: &Run) -> String {
     let (turns, seed) = (run.tally.total(), run.seed);
     let options = run.experiment.rules().map(|rules| as_options(&rules));
+    let options = options.or(run.experiment.game().map(game_options));
     format!(
         "pigsim batch {turns} --seed {seed} {}",
         options.unwrap_or_default()
@@ -18,12 +23,70 @@ pub fn batch_command(run: &Run) -> String {
 
 fn as_options(rules: &Rules) -> String {
     let options = [
-        (rules.die != Die::default()).then(|| format!("--die {}", rules.die)),
+        die_option(rules.die),
         rules.hold_value().map(|hold| format!("--hold {hold}")),
         rules.rolls.map(|rolls| format!("--rolls {}", rolls.get())),
         (rules.outcome == Outcome::Rolls).then(|| "--outcome rolls".into()),
     ];
     options.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn game_options(game: &Game) -> String {
+    let options = [
+        Some(format!("--players {}", game.names().join(","))),
+        (game.goal != Goal::default()).then(|| format!("--goal {}", game.goal)),
+        die_option(game.die),
+    ];
+    options.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn die_option(die: Die) -> Option<String> {
+    (die != Die::default()).then(|| format!("--die {die}"))
+}
+
+pub fn goal(text: &str) -> Result<Goal> {
+    Ok(
+        Goal::new(
+            count::in_range(text, "the goal", 1, MAX_GOAL.into())? as u32
+        )?,
+    )
+}
+
+pub fn player(text: &str) -> Result<Player> {
+    if count::integer(text).is_ok() {
+        return Ok(count::hold(text)?.into());
+    }
+    let named = Player::named(&text.trim().to_lowercase());
+    named.filter(|player| !player.is_custom()).with_context(|| {
+        format!(
+            "there is no player named '{}'; a player is a hold value from 1 to \
+             1000, pace or optimal",
+            visible(&shorten(text, 20))
+        )
+    })
+}
+
+/// Reads `20,pace`, or one player, as a game with the default die and goal.
+pub fn players(text: &str) -> Result<Game> {
+    let players: Vec<_> = text.split(',').map(player).collect::<Result<_>>()?;
+    ensure!(
+        players.len() <= 2,
+        "a game has one player or two, such as 20,25; `pigsim league` \
+         compares more"
+    );
+    Ok(Game::of(players))
+}
+
+/// Reads `FROM..TO`, which includes both ends. `end` reads one of them.
+pub fn range(
+    text: &str,
+    end: fn(&str) -> Result<u32>,
+) -> Result<RangeInclusive<u32>> {
+    let (from, to) =
+        text.split_once("..").context("write FROM..TO, such as 1..40")?;
+    let (from, to) = (end(from)?, end(to.strip_prefix('=').unwrap_or(to))?);
+    ensure!(from <= to, "the range runs backwards; write {to}..{from}");
+    Ok(from..=to)
 }
 
 pub fn die(text: &str) -> Result<Die> {

@@ -4,6 +4,7 @@ mod batch;
 #[cfg(feature = "checkpoint")]
 mod checkpoints;
 mod exact;
+mod games;
 mod reference;
 mod rps;
 mod rules;

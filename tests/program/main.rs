@@ -9,6 +9,7 @@ mod devices;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod docs;
 mod errors;
+mod games;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod grade;
 mod manual;

@@ -4,36 +4,33 @@ use std::mem::replace;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::conclude;
 use crate::cli::meter::Meter;
 use crate::cli::options::StudyOptions;
-use crate::cli::rules::RulesOptions;
+use crate::cli::rules::ExperimentOptions;
 use crate::cli::{Status, output, pool, signals};
 use crate::engine::{MAX_OUTCOME, Turns};
-use crate::pig::{Exact, Kernel};
+use crate::pig::Kernel;
 use crate::report::{ConvergeReport, choose_score};
-use crate::run::{Ending, Experiment, Plan, Run};
+use crate::run::{Ending, Plan, Run};
 use crate::typed::count;
 
 const MAX_RUNS: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The turns of the longest runs [default: 10^6]
-    #[arg(
-        value_parser = count::turns,
-        default_value = "1e6",
-        hide_default_value = true
-    )]
-    turns: Turns,
+    /// The turns or games of the longest runs [default: 10^6 turns, or 10^5
+    /// games]
+    #[arg(value_parser = count::turns)]
+    turns: Option<Turns>,
     /// The runs of each length, up to 100,000
     #[arg(long, value_name = "N", default_value = "200", value_parser = runs)]
     runs: u64,
-    /// The outcome whose probability is estimated [default: 0, or the likeliest
-    /// where 0 cannot occur]
+    /// The outcome whose probability is estimated [default: 0, or winner 1, or
+    /// the likeliest where that cannot occur]
     #[arg(long, value_name = "N", value_parser = score)]
     score: Option<u32>,
     #[command(flatten)]
@@ -42,7 +39,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = pool::parse)]
     threads: Option<usize>,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: ExperimentOptions,
 }
 
 fn runs(text: &str) -> Result<u64> {
@@ -54,29 +51,36 @@ fn score(text: &str) -> Result<u32> {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
-    let rules = args.rules.rules()?;
-    let exact = Exact::of_checked(rules);
-    let score = choose_score(args.score, &exact)?;
-    let plot = args.study.plot.prepare(None)?;
-    pool::start(args.threads, args.study.quiet)?;
+    let experiment = args.rules.experiment(None, args.study.list.quiet)?;
+    let workers = experiment.workers(Kernel::fastest())?;
+    let exact = experiment.exact().context("there is no exact answer")?;
+    let first_wins = experiment.is_duel() && exact.chance(1).of > 0.0;
+    let score = choose_score(args.score.or(first_wins.then_some(1)), &exact)?;
+    let usual = if experiment.game().is_some() { 100_000 } else { 1_000_000 };
+    let longest = args.turns.unwrap_or(Turns::new(usual)?);
+    let plot = args.study.list.plot.prepare(None)?;
+    pool::start(args.threads, args.study.list.quiet)?;
     let (seed, level) =
         (args.study.seed.resolve()?, args.study.confidence.level);
     let mut report = ConvergeReport {
-        rules,
+        experiment: experiment.clone(),
         score,
         chance: exact.chance(score),
         seed,
         runs: args.runs,
-        turns: args.turns,
+        turns: longest,
         level,
         steps: Vec::new(),
     };
 
     signals::catch()?;
-    let lengths = lengths(args.turns);
-    let workers = Experiment::Pig(rules).workers(Kernel::fastest())?;
-    let (meter, done) =
-        (Mutex::new(Meter::start(args.study.quiet)), AtomicU64::new(0));
+    let lengths = lengths(longest);
+    let (meter, done) = (
+        Mutex::new(
+            Meter::start(args.study.list.quiet).counting(experiment.noun()),
+        ),
+        AtomicU64::new(0),
+    );
     let target = args.runs as f64
         * lengths.iter().map(|turns| turns.get() as f64).sum::<f64>();
     for turns in lengths {
@@ -84,7 +88,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         let estimate = |index| {
             signals::flow().continue_value()?;
             let seed = seed.wrapping_add(index);
-            let run = Run::new(Experiment::Pig(rules), seed, Some(turns), None);
+            let run = Run::new(experiment.clone(), seed, Some(turns), None);
             let mut counted = 0;
             let Ending { run, .. } =
                 Plan::new(run, None).play(&workers, |now| {
@@ -102,7 +106,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     }
     drop(meter);
 
-    let printed = output::print(|out| report.write(out, args.study.format));
+    let printed =
+        output::print(|out| report.write(out, args.study.list.format));
     signals::say_if_stopped();
     Ok(conclude([printed, plot.write(|| report.svg())], signals::status()))
 }

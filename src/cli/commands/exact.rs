@@ -1,13 +1,12 @@
 //! `pigsim exact`
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::conclude;
 use crate::cli::plot_file::PlotOption;
-use crate::cli::rules::RulesOptions;
+use crate::cli::rules::ExperimentOptions;
 use crate::cli::{Status, output};
 use crate::report::{ExactReport, Format};
-use crate::run::Experiment;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -16,15 +15,19 @@ pub(in crate::cli) struct Args {
     format: Format,
     #[command(flatten)]
     plot: PlotOption,
+    /// Show no progress
+    #[arg(long, short)]
+    quiet: bool,
     #[command(flatten)]
-    rules: RulesOptions,
+    rules: ExperimentOptions,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
-    let rules = args.rules.rules()?;
-    args.format.check(&Experiment::Pig(rules))?;
     let plot = args.plot.prepare(None)?;
-    let report = ExactReport::new(rules);
+    let experiment = args.rules.experiment(None, args.quiet)?;
+    args.format.check(&experiment)?;
+    let exact = experiment.exact().context("there is no exact answer")?;
+    let report = ExactReport::new(experiment, &exact);
     let printed = output::print(|out| report.write(out, args.format));
     Ok(conclude([printed, plot.write(|| report.svg())], Status::Done))
 }

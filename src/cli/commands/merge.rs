@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::{conclude, print_summary};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::{Status, options, output};
+use crate::cli::{Status, meter, options, output};
+use crate::pig::game::Contest;
 use crate::report::{Format, Summary};
-use crate::run::Merger;
 use crate::run::file::{RunFile, read_run};
+use crate::run::{Experiment, Merger};
 use crate::show::visible_path;
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
             read_run(path).with_context(|| format!("cannot merge {name}"))?;
         merger.add(name, run)?;
     }
-    let run = merger.finish().context("there is nothing to merge")?;
+    let mut run = merger.finish().context("there is nothing to merge")?;
     args.format.check(&run.experiment)?;
     if !run.is_complete() {
         let missing = run.missing();
@@ -53,6 +54,18 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     }
     if let Some(path) = &args.save {
         RunFile::open(path)?.supersede(&run)?;
+    }
+    if let Some(game) = run.experiment.game()
+        && !run.experiment.is_users_own()
+    {
+        let solved = meter::solving(false, |watch| Contest::solve(game, watch));
+        match Experiment::Game(solved?) {
+            solved if solved == run.experiment => run.experiment = solved,
+            _ => output::warning(
+                "the table of a player has changed since this run, so the \
+                 report has no exact values",
+            ),
+        }
     }
     let summary = Summary::new(run, args.confidence.level);
     let printed = print_summary(&summary, args.format);

@@ -1,5 +1,6 @@
 //! One file per subcommand: its options, and what it does.
 
+pub(super) mod advise;
 pub(super) mod batch;
 pub(super) mod bench;
 pub(super) mod check;
@@ -7,6 +8,7 @@ pub(super) mod converge;
 pub(super) mod devices;
 pub(super) mod exact;
 pub(super) mod grade;
+pub(super) mod league;
 pub(super) mod manual;
 pub(super) mod merge;
 pub(super) mod reference;

@@ -1,6 +1,6 @@
 //! `pigsim sweep`
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::conclude;
 use crate::cli::meter::Meter;
@@ -8,11 +8,12 @@ use crate::cli::options::StudyOptions;
 use crate::cli::rules::RulesOptions;
 use crate::cli::workers::{Hardware, WorkerOptions};
 use crate::cli::{Status, output, signals};
-use crate::engine::{Turns, Workers};
+use crate::engine::Turns;
 use crate::pig::{Hold, Kernel, Rolls, Rules};
 use crate::report::{Over, Point, Simulation, SweepReport};
 use crate::run::{Experiment, Plan, Run};
 use crate::typed::count;
+use crate::typed::rules::range;
 
 /// A thread plays about this many rolls in the time that a device takes to
 /// compile its kernel, which it must do for each row.
@@ -44,12 +45,13 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let all_rules = all_rules(&args)?;
-    let start = |_| args.workers.start(Kernel::fastest(), args.study.quiet);
+    let start =
+        |_| args.workers.start(Kernel::fastest(), args.study.list.quiet);
     let hardware = args.turns.map(start).transpose()?;
     if hardware.is_none() {
         args.workers.find(Kernel::fastest())?;
     }
-    let plot = args.study.plot.prepare(None)?;
+    let plot = args.study.list.plot.prepare(None)?;
     let mut simulation = match args.turns {
         Some(turns) => {
             let (seed, level) =
@@ -60,7 +62,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     };
 
     signals::catch()?;
-    let points = work_out(&all_rules, args.study.quiet);
+    let points = work_out(&all_rules, args.study.list.quiet);
     let played = simulation
         .as_mut()
         .zip(hardware.as_ref())
@@ -69,7 +71,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         });
     let report =
         SweepReport::new(args.over, &points, all_rules.len(), simulation);
-    let printed = output::print(|out| report.write(out, args.study.format));
+    let printed =
+        output::print(|out| report.write(out, args.study.list.format));
     signals::say_if_stopped();
     Ok(conclude(
         [played, printed, plot.write(|| report.svg())],
@@ -79,8 +82,6 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
 
 /// The rules of each row.
 fn all_rules(args: &Args) -> Result<Vec<Rules>> {
-    let (from, to) =
-        args.range.split_once("..").context("write FROM..TO, such as 1..40")?;
     let (RulesOptions { hold, rolls, .. }, over) =
         (&args.rules, args.over.name());
     let (end, is_fixed): (fn(&str) -> Result<u32>, _) = match args.over {
@@ -91,15 +92,13 @@ fn all_rules(args: &Args) -> Result<Vec<Rules>> {
         !is_fixed,
         "--{over} cannot go with a sweep over {over}; see --over"
     );
-    let (from, to) = (end(from)?, end(to.strip_prefix('=').unwrap_or(to))?);
-    ensure!(from <= to, "the range runs backwards; write {to}..{from}");
 
     let base = args.rules.over(Rules::default());
     let rules = |limit| match args.over {
         Over::Hold => base.limits(Some(Hold::new(limit)?), *rolls).checked(),
         Over::Rolls => base.limits(*hold, Some(Rolls::new(limit)?)).checked(),
     };
-    Ok((from..=to).map(rules).collect::<Result<_, _>>()?)
+    Ok(range(&args.range, end)?.map(rules).collect::<Result<_, _>>()?)
 }
 
 /// The exact values, until a signal comes.
@@ -124,7 +123,7 @@ fn simulate(
     hardware: &Hardware,
 ) -> Result<()> {
     let (mut meter, each) =
-        (Meter::start(args.study.quiet), turns.get() as f64);
+        (Meter::start(args.study.list.quiet), turns.get() as f64);
     let mut played = Ok(());
     while played.is_ok()
         && signals::caught().is_none()
@@ -132,13 +131,14 @@ fn simulate(
             points.get(tallies.len())
     {
         let restarts = hardware.restarts();
-        let mut workers = Workers::new(hardware.kernel.worker(rules)?);
+        let experiment = Experiment::Pig(rules);
+        let mut workers = experiment.workers(hardware.kernel)?;
         if each * dice_per_turn > ROLLS_WORTH_A_DEVICE * hardware.threads as f64
             || args.workers.threads == Some(0)
         {
-            workers = hardware.with_devices(workers, rules);
+            workers = hardware.with_devices(workers, &experiment);
         }
-        let run = Run::new(Experiment::Pig(rules), *seed, Some(*turns), None);
+        let run = Run::new(experiment, *seed, Some(*turns), None);
         let [before, target] =
             [tallies.len(), points.len()].map(|rows| rows as f64 * each);
         let ending = Plan::new(run, None)

@@ -2,12 +2,13 @@
 //!
 //! `replay` defines the counts. The others run bit-sliced circuits over the
 //! [`vector::Vector`] of an instruction set: tuned ones for `plain` Pig, and a
-//! `general` one for any rules.
+//! `general` one for any rules. Whole games are in `game`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod game;
 mod general;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -30,7 +31,8 @@ use self::vector::Vector;
 use crate::engine::{CheckIn, Chunk, Played, Tally, Worker, worker};
 use crate::error::Error;
 use crate::kernel_name::Kernel;
-use crate::pig::{Hold, Rules};
+use crate::pig::game::Strategy;
+use crate::pig::{Game, Hold, Rules};
 
 /// The turns that a chunk plays side by side, one per bit of a `u32`.
 pub(super) const LANES: u32 = 32;
@@ -67,6 +69,22 @@ impl Kernel {
         let circuit = Circuit::new(&rules);
         Ok(worker(width, move |chunks, check_in| {
             backend.play_general(&circuit, chunks, check_in)
+        }))
+    }
+
+    /// Sets the kernel up for `game`, whose players have these `strategies`.
+    pub(crate) fn game_worker(
+        self,
+        game: &Game,
+        strategies: &[Strategy],
+    ) -> Result<Arc<dyn Worker>, Error> {
+        if self == Self::Replay {
+            return Ok(Arc::new(Replay((game.clone(), strategies.to_vec()))));
+        }
+        let backend = self.backend().ok_or(Error::KernelUnavailable(self))?;
+        let setup = game::Setup::new(game, strategies);
+        Ok(worker(setup.width(backend.width()), move |chunks, check_in| {
+            backend.play_game(&setup, chunks, check_in)
         }))
     }
 
@@ -109,6 +127,13 @@ trait Backend: Sync {
         check_in: CheckIn<'_>,
     ) -> Played;
 
+    fn play_game(
+        &self,
+        setup: &game::Setup,
+        chunks: &[Chunk],
+        check_in: CheckIn<'_>,
+    ) -> Played;
+
     /// See [`Kernel::draw`].
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32;
 }
@@ -132,6 +157,15 @@ impl<V: Vector> Backend for Always<V> {
         check_in: CheckIn<'_>,
     ) -> Played {
         general::play::<V>(circuit, chunks, check_in)
+    }
+
+    fn play_game(
+        &self,
+        setup: &game::Setup,
+        chunks: &[Chunk],
+        check_in: CheckIn<'_>,
+    ) -> Played {
+        game::play::<V>(setup, chunks, check_in)
     }
 
     fn draw(&self, steps: u32, chunks: &[Chunk]) -> u32 {

@@ -5,8 +5,10 @@ use proptest::prelude::*;
 use super::vector::MAX_WIDTH;
 use super::*;
 use crate::engine::{CHUNK_TURNS, Fault, Stream, Turns};
+use crate::pig::game::tests::any_game;
+use crate::pig::game::{Contest, UNWATCHED};
 use crate::pig::tests::any_rules;
-use crate::pig::{Die, Outcome, Rolls};
+use crate::pig::{Die, Goal, Outcome, Player, Rolls};
 
 fn chunks(seed: u64, lengths: &[u32]) -> Vec<Chunk> {
     let stream = Stream { seed, turns: Turns::MAX };
@@ -14,16 +16,25 @@ fn chunks(seed: u64, lengths: &[u32]) -> Vec<Chunk> {
     chunks.map(|(chunk, &turns)| Chunk { turns, ..chunk }).collect()
 }
 
-fn assert_rules_equal_replay(rules: Rules, chunks: &[Chunk]) {
-    let expected = Replay(rules).play(chunks, &mut || Ok(())).unwrap();
-    for kernel in Kernel::available().filter(|&k| k != Kernel::Replay) {
-        let worker = kernel.worker(rules).unwrap();
-        let mut tally = Tally::default();
+fn assert_equal_replay(
+    worker: impl Fn(Kernel) -> Result<Arc<dyn Worker>, Error>,
+    chunks: &[Chunk],
+) {
+    let play = |kernel| {
+        let (worker, mut tally) = (worker(kernel).unwrap(), Tally::default());
         for group in chunks.chunks(worker.width()) {
             tally.absorb(&worker.play(group, &mut || Ok(())).unwrap());
         }
-        assert_eq!(tally, expected, "{kernel}: {rules}");
+        tally
+    };
+    let expected = play(Kernel::Replay);
+    for kernel in Kernel::available().filter(|&k| k != Kernel::Replay) {
+        assert_eq!(play(kernel), expected, "{kernel}");
     }
+}
+
+fn assert_rules_equal_replay(rules: Rules, chunks: &[Chunk]) {
+    assert_equal_replay(|kernel| kernel.worker(rules), chunks);
 }
 
 fn assert_all_equal_replay(hold: u32, chunks: &[Chunk]) {
@@ -181,5 +192,58 @@ proptest! {
         let lengths: Vec<_> =
             extra.iter().map(|more| shortest + more).collect();
         assert_rules_equal_replay(rules, &chunks(seed, &lengths));
+    }
+}
+
+#[test]
+fn games_at_the_limits_of_each_circuit() {
+    let hold = |value| Player::from(Hold::new(value).unwrap());
+    for (faces, goal, first, second) in [
+        (&[0, 7, 7, 7][..], 128, 32, 1),
+        (&[0, 7, 7, 7], 129, 33, 32),
+        (&[0, 31, 1, 31], 128, 64, 63),
+        (&[0, 100, 100, 99], 250, 1000, 249),
+        (&[0, 1], 1, 1, 1),
+        (&[1, 1], 250, 250, 3),
+    ] {
+        let both = Game::between(hold(first), hold(second));
+        let by_table = Game::between(hold(first), Player::PACE);
+        for game in [both, by_table, Game::solitaire(hold(first))] {
+            let (die, goal) =
+                (Die::new(faces).unwrap(), Goal::new(goal).unwrap());
+            let contest =
+                Contest::solve(&game.die(die).goal(goal), UNWATCHED).unwrap();
+            let chunks = chunks(3, &[1500, 1, 33]);
+            assert_equal_replay(|kernel| contest.worker(kernel), &chunks);
+        }
+    }
+}
+
+#[test]
+fn the_longest_games_of_solitaire_count_as_4095_turns() {
+    let game = Game::solitaire(Hold::MAX).die(Die::piglet());
+    let game = game.goal(Goal::new(12).unwrap());
+    let contest = Contest::solve(&game, UNWATCHED).unwrap();
+    assert_equal_replay(|kernel| contest.worker(kernel), &chunks(1, &[100]));
+    let longer = contest.exact().unwrap().probability(4095).to_f64();
+    assert!((longer - (1.0 - 0.5f64.powi(12)).powi(4094)).abs() < 1e-9);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(300))]
+
+    #[test]
+    fn any_game_and_any_group_of_chunks(
+        seed: u64,
+        game in prop_oneof![any_game(12, 64), any_game(70, 64)],
+        shortest in prop_oneof![1..40u32, 1..1500u32],
+        extra in prop::collection::vec(0..100u32, 1..=MAX_WIDTH + 1),
+    ) {
+        let contest = Contest::solve(&game, UNWATCHED).unwrap();
+        prop_assume!(contest.mean_rolls() < 300.0);
+        let lengths: Vec<_> =
+            extra.iter().map(|more| shortest + more).collect();
+        let chunks = chunks(seed, &lengths);
+        assert_equal_replay(|kernel| contest.worker(kernel), &chunks);
     }
 }

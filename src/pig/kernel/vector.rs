@@ -131,6 +131,12 @@ macro_rules! backend {
                     chunks: &[crate::engine::Chunk],
                     check_in: crate::engine::CheckIn<'_>
                 ) -> crate::engine::Played);
+            backend!($features, super::game::play::<$vector>,
+                play_game(
+                    setup: &super::game::Setup,
+                    chunks: &[crate::engine::Chunk],
+                    check_in: crate::engine::CheckIn<'_>
+                ) -> crate::engine::Played);
             backend!($features, super::plain::draw::<$vector>,
                 draw(steps: u32, chunks: &[crate::engine::Chunk]) -> u32);
         }

@@ -16,7 +16,7 @@ pub(super) struct Axis {
 }
 
 /// The smallest of 1, 2, 5, 10, 20 and so on that is at least `least`.
-fn round_step(least: f64) -> f64 {
+pub(super) fn round_step(least: f64) -> f64 {
     let power = 10f64.powf(least.log10().floor());
     let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
     steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * power)
@@ -88,6 +88,20 @@ impl Axis {
             to: count.max(1.0) - 1.0 + margin,
             is_logarithmic: false,
             ticks: ticks.collect(),
+        }
+    }
+
+    /// A cell around each of 0, 1, 2 and so on. Some cells get their label.
+    pub(super) fn cells(name: &str, labels: &[String], most: u32) -> Self {
+        let count = labels.len() as f64;
+        let step = round_step(count / f64::from(most)).max(1.0) as usize;
+        let ticks = (0..).map(f64::from).zip(labels.iter().cloned());
+        Self {
+            name: name.into(),
+            from: -0.5,
+            to: count - 0.5,
+            is_logarithmic: false,
+            ticks: ticks.step_by(step).collect(),
         }
     }
 

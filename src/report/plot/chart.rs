@@ -1,5 +1,7 @@
 //! One chart, and the few kinds of mark that the plots are made of.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
@@ -12,6 +14,13 @@ const LEFT: i32 = 92;
 
 /// A point of a chart: x and y.
 pub(super) type Point = (f64, f64);
+
+/// Black or white, whichever is easier to read on `colour`.
+fn text_on(RGBColor(red, green, blue): RGBColor) -> TextStyle<'static> {
+    let light = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
+    let ink = if light > 1250 { &BLACK } else { &WHITE };
+    text(15, HPos::Center, VPos::Center).color(ink)
+}
 
 /// The key stands in a row above the axes, where it hides nothing.
 pub(super) struct Chart<'a, 'b> {
@@ -134,6 +143,45 @@ impl<'a, 'b> Chart<'a, 'b> {
             .map(|corners| Rectangle::new(corners, colour.filled()));
         self.context.draw_series(bars)?;
         self.block_key(name, colour.filled())
+    }
+
+    /// Fills the cells at these places of one row, and writes in the middle.
+    pub(super) fn cells(
+        &mut self,
+        (places, row): (Range<u32>, u32),
+        colour: RGBColor,
+        words: Option<String>,
+    ) -> Result<()> {
+        let [left, right, bottom] =
+            [places.start, places.end, row].map(|edge| f64::from(edge) - 0.5);
+        let corners = [(left, bottom), (right, bottom + 1.0)];
+        self.context.draw_series([Rectangle::new(corners, colour.filled())])?;
+        let middle = ((left + right) / 2.0, bottom + 0.5);
+        self.context.draw_series(
+            words.map(|words| Text::new(words, middle, text_on(colour))),
+        )?;
+        Ok(())
+    }
+
+    /// Adds a scale to the key: samples of its colours, each with its value.
+    pub(super) fn scale(
+        &mut self,
+        name: &str,
+        samples: impl IntoIterator<Item = (String, RGBColor)>,
+    ) -> Result<()> {
+        let style = text(16, HPos::Right, VPos::Center);
+        self.next_key += 7 * name.chars().count() as i32;
+        self.panel.draw_text(name, &style, (self.next_key - 8, 20))?;
+        for (value, colour) in samples {
+            let left = self.next_key;
+            self.next_key += 16 + 7 * value.chars().count().max(3) as i32;
+            let corners = [(left, 10), (self.next_key, 29)];
+            self.panel.draw(&Rectangle::new(corners, colour.filled()))?;
+            let middle = ((left + self.next_key) / 2, 20);
+            self.panel.draw_text(&value, &text_on(colour), middle)?;
+        }
+        self.next_key += 16;
+        Ok(())
     }
 
     /// Shades the area between two lines.

@@ -9,12 +9,13 @@ use super::{EXACT, Panel, SIMULATED, picture};
 use crate::report::ConvergeReport;
 use crate::report::converge::Step;
 use crate::report::layout::percent;
+use crate::report::subject::capitalised;
 use crate::show::plural;
 
 impl ConvergeReport {
     pub fn svg(&self) -> Result<String> {
         let x = Axis::logarithmic(
-            "Turns in a run",
+            &format!("{} in a run", capitalised(self.experiment.names().count)),
             self.steps.iter().map(|s| s.turns as f64),
         );
         let notes = Vec::from_iter(self.partial_sentence());

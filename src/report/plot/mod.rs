@@ -4,6 +4,7 @@
 mod axis;
 mod chart;
 mod converge;
+mod games;
 mod outcomes;
 mod sweep;
 
@@ -31,6 +32,18 @@ fn picture(
     panels: u32,
     draw: impl FnOnce(&[Panel<'_>]) -> Result<()>,
 ) -> Result<String> {
+    page(title, notes, panels * PANEL_HEIGHT, |area| {
+        draw(&area.split_evenly((panels as usize, 1)))
+    })
+}
+
+/// Draws an area of this `height` under a title and any notes.
+fn page(
+    title: &str,
+    notes: &[String],
+    height: u32,
+    draw: impl FnOnce(&Panel<'_>) -> Result<()>,
+) -> Result<String> {
     // Each line with its size, wrapped to the characters that fit at that size.
     let wrapped = |text: &str, size: u32| -> Vec<_> {
         let lines = textwrap::wrap(text, (2 * WIDTH / size) as usize);
@@ -42,7 +55,7 @@ fn picture(
 
     let mut svg = String::new();
     {
-        let size = (WIDTH, top + panels * PANEL_HEIGHT + 4);
+        let size = (WIDTH, top + height + 4);
         let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
         page.fill(&WHITE)?;
         let mut y = 12;
@@ -51,7 +64,7 @@ fn picture(
             page.draw_text(&line, &style, (WIDTH as i32 / 2, y))?;
             y += size as i32 + 2;
         }
-        draw(&page.margin(top, 4, 4, 4).split_evenly((panels as usize, 1)))?;
+        draw(&page.margin(top, 4, 4, 4))?;
         page.present()?;
     }
     Ok(svg)

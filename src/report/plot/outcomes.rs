@@ -6,7 +6,6 @@ use plotters::prelude::*;
 use super::axis::Axis;
 use super::chart::Chart;
 use super::{EXACT, Panel, SIMULATED, picture};
-use crate::pig::Outcome;
 use crate::report::layout::percent;
 use crate::report::{ExactReport, Summary};
 use crate::run::Experiment;
@@ -88,11 +87,8 @@ impl Distribution {
                 ));
             }
         }
-        let name = match experiment.rules().map(|rules| rules.outcome) {
-            Some(Outcome::Score) => "Score of the turn",
-            Some(Outcome::Rolls) => "Rolls in the turn",
-            None => "Outcome",
-        };
+        notes.extend(experiment.legend(bars.last().map(|bar| bar.outcome)));
+        let name = experiment.names().axis;
         let outcomes: Vec<_> = bars.iter().map(|bar| bar.outcome).collect();
         Self { x: Axis::places(name, &outcomes), bars, tallest, notes }
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
-use crate::cli::rules::RulesOptions;
+use crate::cli::rules::ExperimentOptions;
 use crate::cli::workers::{WorkerOptions, kernel};
 use crate::engine::Turns;
 use crate::pig::Kernel;
@@ -18,7 +18,8 @@ use crate::typed::count;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The number of turns, from 1 to 10^18 [default: 10^9]
+    /// The number of turns or games, from 1 to 10^18 [default: 10^9 turns, or
+    /// 10^8 games]
     #[arg(value_parser = count::turns)]
     turns: Option<Turns>,
     /// Play enough turns that every probability's interval is within ±E
@@ -56,7 +57,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, short)]
     pub(super) quiet: bool,
     #[command(flatten)]
-    pub(super) rules: RulesOptions,
+    pub(super) rules: ExperimentOptions,
     #[command(flatten)]
     pub(super) workers: WorkerOptions,
     /// The CPU's turn loop; all give the same counts

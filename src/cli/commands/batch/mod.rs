@@ -10,24 +10,30 @@ use super::{conclude, print_summary};
 use crate::cli::meter::Meter;
 use crate::cli::options::Seed;
 use crate::cli::{Status, signals};
-use crate::engine::{DEFAULT_SEED, Turns, Workers};
-use crate::pig::Rules;
+use crate::engine::{DEFAULT_SEED, Turns};
+use crate::error::Error;
 use crate::report::Summary;
 use crate::run::file::RunFile;
-use crate::run::{Ending, Experiment, Plan, Run};
+use crate::run::{Ending, Plan, Run};
 
 const DEFAULT_TURNS: u64 = 1_000_000_000;
+const DEFAULT_GAMES: u64 = 100_000_000;
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     // Whatever can be refused is, before any work and before any file changes.
     args.check()?;
-    let hardware = args.workers.start(args.kernel, args.quiet)?;
     let plot = args.plot.prepare(args.save.as_deref())?;
     let file = args.save.as_deref().map(RunFile::open).transpose()?;
-    let (wanted, rules) = wanted(&args, file.as_ref())?;
+    let stored = file.as_ref().and_then(|file| file.stored.as_ref());
+    let game = args.rules.game(stored.map(|run| &run.experiment))?;
+    if game.is_some() && args.workers.wants_devices() {
+        bail!(Error::GameOnDevice);
+    }
+    let hardware = args.workers.start(args.kernel, args.quiet)?;
+    let wanted = wanted(&args, file.as_ref())?;
 
     signals::catch()?;
-    let mut workers = Workers::new(hardware.kernel.worker(rules)?);
+    let mut workers = wanted.experiment.workers(hardware.kernel)?;
     let mut plan = Plan::new(wanted, args.budget);
     let name = file.as_ref().map(RunFile::name);
     let is_resumed = file.as_ref().is_some_and(|file| file.stored.is_some());
@@ -37,10 +43,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     notes::announce(&args, &plan.run, is_resumed);
     let (has_work, before) = (plan.has_work(), plan.run.tally.total());
     if has_work {
-        workers = hardware.with_devices(workers, rules);
+        workers = hardware.with_devices(workers, &plan.run.experiment);
     }
-    let mut meter =
-        Meter::start(args.quiet || !has_work).continuing(before, args.budget);
+    let mut meter = Meter::start(args.quiet || !has_work)
+        .counting(plan.run.experiment.noun())
+        .continuing(before, args.budget);
     let Ending { run, played, saved } =
         plan.play(&workers, |now| meter.watch(now, 0.0, now.target() as f64));
     let added = (run.tally.total() - before) as f64;
@@ -58,21 +65,19 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     Ok(conclude([played, saved, printed, plotted], signals::status()))
 }
 
-/// The run that the command asks for, and its rules. What the command leaves
-/// out comes from the file, or else is the default.
-fn wanted(args: &Args, file: Option<&RunFile>) -> Result<(Run, Rules)> {
+/// The run that the command asks for. What the command leaves out comes from the
+/// file, or else is the default.
+fn wanted(args: &Args, file: Option<&RunFile>) -> Result<Run> {
     let stored = file.and_then(|file| file.stored.as_ref());
-    let base = match file.zip(stored.map(|run| &run.experiment)) {
-        Some((_, Experiment::Pig(rules))) => *rules,
-        Some((file, trial)) => bail!(
-            "cannot resume {}: it holds {trial}, which only its own program \
-             can play; `pigsim merge` reports it",
+    let base = stored.map(|run| &run.experiment);
+    if let Some((file, own)) = file.zip(base.filter(|e| e.is_users_own())) {
+        bail!(
+            "cannot resume {}: it holds {own}, which only its own program can \
+             play; `pigsim merge` reports it",
             file.name()
-        ),
-        None => Rules::default(),
-    };
-    let rules = args.rules.over(base).checked()?;
-    let experiment = Experiment::Pig(rules);
+        );
+    }
+    let experiment = args.rules.experiment(base, args.quiet)?;
     args.format.check(&experiment)?;
 
     let mut turns = args.target()?;
@@ -81,7 +86,8 @@ fn wanted(args: &Args, file: Option<&RunFile>) -> Result<(Run, Rules)> {
             args.shard.is_none(),
             "--shard needs the size of the whole run: give TURNS or --precision"
         );
-        turns = args.budget.is_none().then_some(Turns::new(DEFAULT_TURNS)?);
+        let usual = experiment.game().map_or(DEFAULT_TURNS, |_| DEFAULT_GAMES);
+        turns = args.budget.is_none().then_some(Turns::new(usual)?);
     }
     let seed = match (args.seed, stored) {
         (None | Some(Seed::Random), Some(stored)) => stored.seed,
@@ -91,5 +97,5 @@ fn wanted(args: &Args, file: Option<&RunFile>) -> Result<(Run, Rules)> {
     let shard = args.shard.or(stored.and_then(Run::shard));
     let wanted = Run::new(experiment, seed, turns, shard);
     file.map_or(Ok(()), |file| file.check(&wanted))?;
-    Ok((wanted, rules))
+    Ok(wanted)
 }

@@ -12,11 +12,12 @@ pub(super) fn announce(args: &Args, run: &Run, is_resumed: bool) {
         return;
     }
     if let Some((precision, turns)) = args.precision.zip(run.turns) {
-        let turns = plural(turns.get(), "turn");
+        let turns = plural(turns.get(), run.experiment.noun());
         output::note(format!("A precision of ±{precision:e} takes {turns}."));
     }
     if is_resumed {
-        let (seed, done) = (run.seed, plural(run.tally.total(), "turn"));
+        let (seed, done) =
+            (run.seed, plural(run.tally.total(), run.experiment.noun()));
         output::note(match run.target() {
             Some(_) if run.is_complete() => "The saved run is finished.".into(),
             Some(target) => format!(

@@ -9,17 +9,17 @@ use crate::pig::kernel::vector::{Vector, select};
 use crate::pig::layout::Layout;
 
 /// A face is worth at most 100.
-pub(super) const MAX_GAIN_BITS: usize = 7;
+pub(in crate::pig::kernel) const MAX_GAIN_BITS: usize = 7;
 
 /// What every lane has rolled in each step of a block.
-pub(super) struct Dice<'a, V> {
-    pub(super) rolled: &'a Row<V>,
-    pub(super) pig: &'a Row<V>,
+pub(in crate::pig::kernel) struct Dice<'a, V> {
+    pub(in crate::pig::kernel) rolled: &'a Row<V>,
+    pub(in crate::pig::kernel) pig: &'a Row<V>,
     /// It means nothing for a pig.
-    pub(super) gain: [&'a Row<V>; MAX_GAIN_BITS],
+    pub(in crate::pig::kernel) gain: [&'a Row<V>; MAX_GAIN_BITS],
 }
 
-pub(super) struct Decoder {
+pub(in crate::pig::kernel) struct Decoder {
     words: usize,
     /// Gates whose inputs are rows, each with the row of its result.
     program: Vec<(Gate, usize)>,
@@ -29,7 +29,7 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
-    pub(super) fn new(layout: &Layout) -> Self {
+    pub(in crate::pig::kernel) fn new(layout: &Layout) -> Self {
         let words = layout.words as usize;
         let all = u64::MAX >> (64 - (1 << words));
         let counts = if layout.rolls.is_some() { all } else { 0 };
@@ -54,14 +54,14 @@ impl Decoder {
     }
 
     #[inline(always)]
-    pub(super) fn rows<V: Vector>(&self) -> Vec<Row<V>> {
+    pub(in crate::pig::kernel) fn rows<V: Vector>(&self) -> Vec<Row<V>> {
         let mut rows = vec![[V::splat(0); BLOCK]; self.rows];
         rows[1] = [V::splat(!0); BLOCK];
         rows
     }
 
     #[inline(always)]
-    pub(super) fn draw<V: Vector>(
+    pub(in crate::pig::kernel) fn draw<V: Vector>(
         &self,
         generator: &mut V::Generator,
         rows: &mut [Row<V>],
@@ -78,7 +78,10 @@ impl Decoder {
     }
 
     #[inline(always)]
-    pub(super) fn decode<V: Vector>(&self, rows: &mut [Row<V>]) {
+    pub(in crate::pig::kernel) fn decode<V: Vector>(
+        &self,
+        rows: &mut [Row<V>],
+    ) {
         // A gate may write over one of its inputs.
         let rows = Cell::from_mut(rows).as_slice_of_cells();
         for &(Gate { kind, inputs }, result) in &self.program {
@@ -104,7 +107,10 @@ impl Decoder {
     }
 
     #[inline(always)]
-    pub(super) fn dice<'a, V>(&self, rows: &'a [Row<V>]) -> Dice<'a, V> {
+    pub(in crate::pig::kernel) fn dice<'a, V>(
+        &self,
+        rows: &'a [Row<V>],
+    ) -> Dice<'a, V> {
         let [rolled, pig, gain @ ..] = self.results.map(|row| &rows[row]);
         Dice { rolled, pig, gain }
     }

@@ -20,7 +20,7 @@
 use super::lanes::Ends;
 use super::{BLOCK, Row};
 use crate::pig::kernel::vector::{Vector, gate};
-use crate::pig::layout::Layout;
+use crate::pig::layout::bits_for;
 
 /// The lowest bits of a value are told apart in registers, in one pass.
 const LEAF_BITS: usize = 2;
@@ -28,7 +28,7 @@ const LEAF: usize = 1 << LEAF_BITS;
 
 /// No lane gets two values within a window of steps, so a window's steps are
 /// laid over each other. The counting waits until a row is full of windows.
-pub(super) struct Histogram<V> {
+pub(in crate::pig::kernel) struct Histogram<V> {
     window: usize,
     filled: usize,
     /// The bits of the values, window by window.
@@ -39,22 +39,24 @@ pub(super) struct Histogram<V> {
 }
 
 impl<V: Vector> Histogram<V> {
+    /// For so many `values`, of which no lane gets two within `window` steps.
     #[inline(always)]
-    pub(super) fn new(layout: &Layout) -> Self {
+    pub(in crate::pig::kernel) fn new(values: usize, window: u32) -> Self {
         let fits = |&w: &usize| BLOCK.is_multiple_of(w);
-        let window = (1..=layout.window as usize).rev().find(fits).unwrap_or(1);
-        let (row, bits) = ([V::splat(0); BLOCK], layout.value_bits as usize);
+        let window = (1..=window as usize).rev().find(fits).unwrap_or(1);
+        let (row, bits) =
+            ([V::splat(0); BLOCK], bits_for(values as u32) as usize);
         Self {
             window,
             filled: 0,
             bits: vec![row; bits],
             matching: vec![row; bits.max(LEAF_BITS) + 1],
-            counts: vec![[V::splat(0); LEAF]; layout.values().div_ceil(LEAF)],
+            counts: vec![[V::splat(0); LEAF]; values.div_ceil(LEAF)],
         }
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, ends: &Ends<V>) {
+    pub(in crate::pig::kernel) fn add(&mut self, ends: &Ends<V>) {
         match self.window {
             1 => return self.count_block(ends),
             2 => self.overlay::<2>(ends),
@@ -120,7 +122,7 @@ impl<V: Vector> Histogram<V> {
 
     /// The count of each value in the first `chunks` elements together.
     #[inline(always)]
-    pub(super) fn finish(mut self, chunks: usize) -> Vec<u64> {
+    pub(in crate::pig::kernel) fn finish(mut self, chunks: usize) -> Vec<u64> {
         self.flush();
         let mut sums = Vec::new();
         for leaf in &self.counts {

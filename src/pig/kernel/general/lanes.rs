@@ -1,12 +1,12 @@
 //! Every lane's total and number of rolls, advanced through a block of dice.
 
 use super::decoder::Dice;
-use super::{BLOCK, Row};
+use super::{Advance, BLOCK, Row};
 use crate::pig::kernel::vector::{Vector, full_adder, gate, select};
 use crate::pig::layout::{Counter, Layout};
 
 /// A score is at most 4095.
-pub(super) const MAX_BITS: usize = 12;
+pub(in crate::pig::kernel) const MAX_BITS: usize = 12;
 
 /// The sizes that have a loop of their own, so that the counters stay in
 /// registers: bits of the gain and of the total, and bits of the rolls.
@@ -14,17 +14,17 @@ const TOTAL_SIZES: [(u32, u32); 5] = [(3, 5), (4, 6), (5, 5), (6, 8), (7, 12)];
 const ROLL_SIZES: [u32; 4] = [0, 4, 7, 10];
 
 /// The turns that ended in each step of a block.
-pub(super) struct Ends<V> {
-    pub(super) ended: Row<V>,
+pub(in crate::pig::kernel) struct Ends<V> {
+    pub(in crate::pig::kernel) ended: Row<V>,
     /// Those that have a value.
-    pub(super) counted: Row<V>,
+    pub(in crate::pig::kernel) counted: Row<V>,
     /// The bits of that value.
-    pub(super) value: [Row<V>; MAX_BITS],
+    pub(in crate::pig::kernel) value: [Row<V>; MAX_BITS],
 }
 
 impl<V: Vector> Ends<V> {
     #[inline(always)]
-    pub(super) fn new() -> Self {
+    pub(in crate::pig::kernel) fn new() -> Self {
         let row = [V::splat(0); BLOCK];
         Self { ended: row, counted: row, value: [row; MAX_BITS] }
     }
@@ -48,16 +48,17 @@ impl<V: Vector> Sliced<V> {
     }
 }
 
-pub(super) struct Lanes<V> {
+pub(in crate::pig::kernel) struct Lanes<V> {
     total: Sliced<V>,
     rolls: Sliced<V>,
     /// Indices into [`TOTAL_SIZES`] and [`ROLL_SIZES`].
     sizes: (usize, usize),
+    counts_rolls: bool,
 }
 
 impl<V: Vector> Lanes<V> {
     #[inline(always)]
-    pub(super) fn new(layout: &Layout) -> Self {
+    pub(in crate::pig::kernel) fn new(layout: &Layout) -> Self {
         let (gain, total) = (layout.gain.len() as u32, layout.total.bits);
         let rolls = layout.rolls.map_or(0, |counter| counter.bits);
         let sizes = (
@@ -71,17 +72,14 @@ impl<V: Vector> Lanes<V> {
             total: Sliced::new(Some(layout.total), TOTAL_SIZES[sizes.0].1),
             rolls: Sliced::new(layout.rolls, ROLL_SIZES[sizes.1]),
             sizes,
+            counts_rolls: layout.counts_rolls,
         }
     }
+}
 
-    /// Plays a block. Returns how many turns ended, still to be widened.
+impl<V: Vector> Advance<V> for Lanes<V> {
     #[inline(always)]
-    pub(super) fn advance(
-        &mut self,
-        layout: &Layout,
-        dice: &Dice<'_, V>,
-        ends: &mut Ends<V>,
-    ) -> V {
+    fn advance(&mut self, dice: &Dice<'_, V>, ends: &mut Ends<V>) -> V {
         macro_rules! sized {
             ($($index:literal)*) => {
                 match self.sizes {
@@ -99,21 +97,22 @@ impl<V: Vector> Lanes<V> {
                     { TOTAL_SIZES[$total].0 as usize },
                     { TOTAL_SIZES[$total].1 as usize },
                     { ROLL_SIZES[$rolls] as usize },
-                >(layout.counts_rolls, dice, ends)
+                >(dice, ends)
             };
         }
         sized!(0 1 2 3 4)
     }
+}
 
+impl<V: Vector> Lanes<V> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "j is a bit's place")]
     fn steps<const GAIN: usize, const TOTAL: usize, const ROLLS: usize>(
         &mut self,
-        counts_rolls: bool,
         dice: &Dice<'_, V>,
         ends: &mut Ends<V>,
     ) -> V {
-        let counts_rolls = ROLLS > 0 && counts_rolls;
+        let counts_rolls = ROLLS > 0 && self.counts_rolls;
         let (mut total, mut rolls) =
             ([V::splat(0); TOTAL], [V::splat(0); ROLLS]);
         total.copy_from_slice(&self.total.bits[..TOTAL]);

@@ -17,19 +17,20 @@ mod synthesis;
 
 use std::array;
 
-use self::decoder::Decoder;
-use self::histogram::Histogram;
-use self::lanes::{Ends, Lanes};
+pub(super) use self::decoder::{Decoder, Dice};
+pub(super) use self::histogram::Histogram;
+pub(super) use self::lanes::Ends;
+use self::lanes::Lanes;
 use super::LANES;
 use super::tail::{first_lanes, restart};
 use super::vector::{Elements, Seeds, Vector};
-use crate::engine::{CheckIn, Chunk, Played};
+use crate::engine::{CheckIn, Chunk, Fault, Played};
 use crate::pig::Rules;
 use crate::pig::layout::Layout;
 
 /// The steps in a block. A multiple of the three words that are drawn at once,
 /// and few enough for a byte to hold their counts.
-const BLOCK: usize = 30;
+pub(super) const BLOCK: usize = 30;
 const BLOCKS_PER_CHECK_IN: u32 = 1024;
 
 /// One bit of every lane, for each step of a block.
@@ -48,19 +49,40 @@ impl Circuit {
     }
 }
 
+/// The state of every lane, for a turn or for a game.
+pub(super) trait Advance<V> {
+    /// Plays a block. Returns how many lanes ended, still to be widened.
+    fn advance(&mut self, dice: &Dice<'_, V>, ends: &mut Ends<V>) -> V;
+}
+
 #[inline(always)]
 pub(super) fn play<V: Vector>(
     Circuit { layout, decoder }: &Circuit,
     chunks: &[Chunk],
     check_in: CheckIn<'_>,
 ) -> Played {
+    let lanes = Lanes::<V>::new(layout);
+    let histogram = Histogram::new(layout.values(), layout.window);
+    let values = play_blocks(decoder, lanes, histogram, chunks, check_in)?;
+    let turns: u64 = chunks.iter().map(|chunk| u64::from(chunk.turns)).sum();
+    let pigs = turns - values.iter().sum::<u64>();
+    Ok(layout.tally(pigs, &values).expect("the circuit follows its rules"))
+}
+
+/// Plays the chunks to their end, and returns the count of each value.
+#[inline(always)]
+pub(super) fn play_blocks<V: Vector>(
+    decoder: &Decoder,
+    mut lanes: impl Advance<V>,
+    mut histogram: Histogram<V>,
+    chunks: &[Chunk],
+    check_in: CheckIn<'_>,
+) -> Result<Vec<u64>, Fault> {
     let mut generator = V::generator(&Seeds::new(chunks));
     let turns: Elements =
         array::from_fn(|i| chunks.get(i).unwrap_or(&chunks[0]).turns);
     let mut rows = decoder.rows::<V>();
-    let mut lanes = Lanes::<V>::new(layout);
     let mut ends = Box::new(Ends::<V>::new());
-    let mut histogram = Histogram::<V>::new(layout);
 
     let mut busy = turns.map(first_lanes);
     let mut to_start = turns.map(|turns| turns.saturating_sub(LANES));
@@ -75,7 +97,7 @@ pub(super) fn play<V: Vector>(
         for _ in 0..safe.max(1) {
             decoder.draw(&mut generator, &mut rows);
             decoder.decode(&mut rows);
-            let narrow = lanes.advance(layout, &decoder.dice(&rows), &mut ends);
+            let narrow = lanes.advance(&decoder.dice(&rows), &mut ends);
             if safe > 0 {
                 ended = ended.add(narrow.widen());
             } else {
@@ -92,11 +114,7 @@ pub(super) fn play<V: Vector>(
             check_in()?;
         }
     }
-
-    let values = histogram.finish(chunks.len());
-    let turns: u64 = chunks.iter().map(|chunk| u64::from(chunk.turns)).sum();
-    let pigs = turns - values.iter().sum::<u64>();
-    Ok(layout.tally(pigs, &values).expect("the circuit follows its rules"))
+    Ok(histogram.finish(chunks.len()))
 }
 
 /// For the last blocks of a chunk. A lane that has gone idle plays on, as that

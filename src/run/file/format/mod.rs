@@ -1,7 +1,9 @@
 //! The run file's JSON. Every released version of it must stay readable.
 //!
-//! Plain Pig is written as `version1`, so that older releases can merge it.
+//! A run is written in the oldest version that can hold it, so that older
+//! releases can merge it. For plain Pig that is `version1`.
 
+mod identity;
 #[cfg(test)]
 mod tests;
 mod version1;
@@ -10,17 +12,17 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
+use self::identity::Identity;
 use self::version1::Version1;
 use super::FileError;
 use crate::engine::{STREAM_VERSION, Tally, Turns};
-use crate::pig::{Die, Hold, Outcome, Rolls, Rules};
 use crate::run::chunks::covers;
 use crate::run::{Experiment, Run, Shard, Split, set_of};
 use crate::show::{shorten, visible};
 use crate::text::{decode, is_binary};
 
 const FORMAT: &str = "pigsim-run";
-const NEWEST_VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
 
 /// What every version starts with. Reading it skips all else without keeping
 /// it, so a large foreign file takes no memory.
@@ -45,18 +47,6 @@ struct Stored {
     done: Vec<Chunks>,
     counts: Vec<Count>,
     checksum: String,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "lowercase")]
-enum Identity {
-    Pig {
-        die: Vec<u32>,
-        hold: Option<u32>,
-        rolls: Option<u32>,
-        outcome: String,
-    },
-    Trial(String),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,12 +90,17 @@ pub(super) fn to_json(run: &Run) -> String {
         start: Large(r.start),
         end: Large(r.end),
     };
+    let experiment = Identity::of(&run.experiment);
     let mut file = Stored {
         format: FORMAT.into(),
-        format_version: if plain.is_some() { 1 } else { 2 },
+        format_version: if plain.is_some() {
+            1
+        } else {
+            experiment.first_version()
+        },
         stream_version: STREAM_VERSION,
         seed: Large(run.seed),
-        experiment: Identity::of(&run.experiment),
+        experiment,
         turns: run.turns.map(|turns| Large(turns.get())),
         shard: run.shard().map(Shard::index),
         shard_count: run.shard_count(),
@@ -174,45 +169,6 @@ pub(super) fn from_json(bytes: &[u8]) -> Result<Run, FileError> {
     stored.map_err(damaged)?.into_run()
 }
 
-impl Identity {
-    fn of(experiment: &Experiment) -> Self {
-        match experiment {
-            Experiment::Trial(name) => Self::Trial(name.clone()),
-            Experiment::Pig(rules) => Self::Pig {
-                die: rules.die.faces().collect(),
-                hold: rules.hold_value().map(Hold::get),
-                rolls: rules.rolls.map(Rolls::get),
-                outcome: rules.outcome.name().into(),
-            },
-        }
-    }
-
-    fn read(&self) -> Result<Experiment, FileError> {
-        let (die, hold, rolls, outcome) = match self {
-            Self::Trial(name) => {
-                return Experiment::trial(name).map_err(damaged);
-            }
-            Self::Pig { die, hold, rolls, outcome } => {
-                (die, hold, rolls, outcome)
-            }
-        };
-        let outcome =
-            Outcome::ALL.into_iter().find(|one| one.name() == outcome);
-        let outcome =
-            outcome.ok_or_else(|| damaged("its outcome is unknown"))?;
-        require(hold.or(*rolls).is_some(), "it has neither hold nor rolls")?;
-        let rules = || {
-            let hold = hold.map(Hold::new).transpose()?;
-            let rolls = rolls.map(Rolls::new).transpose()?;
-            Rules::new(Die::new(die)?)
-                .limits(hold, rolls)
-                .outcome(outcome)
-                .checked()
-        };
-        rules().map(Experiment::Pig).map_err(damaged)
-    }
-}
-
 fn or_null(value: Option<impl ToString>) -> String {
     value.map_or("null".into(), |value| value.to_string())
 }
@@ -224,16 +180,7 @@ impl Stored {
             Identity::Pig { hold, .. } if self.format_version == 1 => {
                 or_null(*hold)
             }
-            Identity::Pig { die, hold, rolls, outcome } => {
-                let faces: String =
-                    die.iter().map(|face| format!(" {face}")).collect();
-                format!(
-                    "pig{faces} {} {} {outcome}",
-                    or_null(*hold),
-                    or_null(*rolls)
-                )
-            }
-            Identity::Trial(name) => format!("trial {name}"),
+            identity => identity.words(),
         };
         let Self { format_version, stream_version, seed: Large(seed), .. } =
             self;
@@ -251,6 +198,10 @@ impl Stored {
     }
 
     fn experiment_and_tally(&self) -> Result<(Experiment, Tally), FileError> {
+        require(
+            self.format_version.max(2) >= self.experiment.first_version(),
+            "its format_version has no such experiment",
+        )?;
         let experiment = self.experiment.read()?;
         let counts = self.counts.iter().map(|row| (row.outcome, row.count.0));
         let tally = Tally::from_counts(counts).map_err(damaged)?;

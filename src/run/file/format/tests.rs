@@ -2,10 +2,11 @@ use proptest::prelude::*;
 
 use super::*;
 
-const FIXTURES: [&str; 3] = [
+const FIXTURES: [&str; 4] = [
     include_str!("../../../../tests/fixtures/run-v1.json"),
     include_str!("../../../../tests/fixtures/run-v2-rules.json"),
     include_str!("../../../../tests/fixtures/run-v2-trial.json"),
+    include_str!("../../../../tests/fixtures/run-v3.json"),
 ];
 
 #[test]
@@ -40,6 +41,8 @@ fn a_right_checksum_does_not_excuse_wrong_values() {
         changes.into_iter().for_each(|change| assert_damaged(fixture, change));
     }
     assert_damaged(FIXTURES[1], |file| file.counts[1].outcome = 4000);
+    assert_damaged(FIXTURES[3], |file| file.counts[1].outcome = 3);
+    assert_damaged(FIXTURES[3], |file| file.format_version = 2);
 }
 
 #[test]

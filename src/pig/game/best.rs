@@ -1,0 +1,137 @@
+//! The best play of two players.
+//!
+//! Each pair of positions that pigs join (see `duel`) is solved by policy
+//! iteration. One player's turn is improved until nothing gains, then the
+//! other's is improved once, and this repeats until neither gains.
+
+use super::duel::{Prospect, Prospects, Turn};
+use super::strategy::{MARGIN, Totals};
+use super::{Goal, Position, Strategy, Watch, check_die, falling_scores};
+use crate::error::Error;
+use crate::pig::Die;
+
+/// A pair takes a few rounds. This only ends a cycle of rounding errors.
+const MOST_ROUNDS: usize = 200;
+
+pub struct BestPlay {
+    pub(crate) die: Die,
+    pub(crate) goal: Goal,
+    pub(super) strategy: Strategy,
+    prospects: Prospects,
+}
+
+/// The best move in a position, and the chance to win after each move.
+pub struct Advice {
+    pub holds: bool,
+    pub roll: f64,
+    /// `None` before the turn's first roll, which every turn has.
+    pub hold: Option<f64>,
+}
+
+/// The chance to win with `one` less that with `other`. Written this way, it
+/// keeps its digits where both are close to 1.
+fn advantage(one: Prospect, other: Prospect) -> f64 {
+    one.win * other.lose - other.win * one.lose
+}
+
+fn is_gain(new: Prospect, old: Prospect) -> bool {
+    advantage(new, old) > 1e-14 * new.win * old.lose
+}
+
+impl BestPlay {
+    pub fn new(die: Die, goal: Goal, watch: Watch<'_>) -> Result<Self, Error> {
+        check_die(die)?;
+        let (strategy, prospects) =
+            (Strategy::never_holding(goal, true), Prospects::new(goal));
+        let mut best = Self { die, goal, strategy, prospects };
+        let (mut turn, mut guess) = (Turn::new(die), Prospect::WON);
+        // A score's share of the work grows with its distance from the goal.
+        for i in falling_scores(goal, &|share| watch(share.powi(3))) {
+            let i = i?;
+            for j in (i..goal.get()).rev() {
+                guess = best.solve_pair(&mut turn, i, j, guess);
+            }
+        }
+        Ok(best)
+    }
+
+    /// Solves (i, j) and (j, i), from a `guess` at the second, and returns it.
+    fn solve_pair(
+        &mut self,
+        turn: &mut Turn,
+        i: u32,
+        j: u32,
+        guess: Prospect,
+    ) -> Prospect {
+        let mut one = self.improve(turn, i, j, guess);
+        let mut other = self.improve(turn, j, i, one.then(guess));
+        for _ in 0..MOST_ROUNDS {
+            let new = self.improve(turn, i, j, other.against(one));
+            if is_gain(new.against(other), one.against(other)) {
+                one = new;
+                continue;
+            }
+            let new = self.improve(turn, j, i, one.against(other));
+            if !is_gain(new.against(one), other.against(one)) {
+                break;
+            }
+            other = new;
+        }
+        self.prospects.set(i, j, one.against(other));
+        self.prospects.set(j, i, other.against(one));
+        other.against(one)
+    }
+
+    /// Makes the turn at these scores the best one, if a pig gives the other
+    /// player the prospect `after_pig`.
+    fn improve(
+        &mut self,
+        turn: &mut Turn,
+        mine: u32,
+        theirs: u32,
+        after_pig: Prospect,
+    ) -> Prospect {
+        let (prospect, row) = self.best_turn(turn, mine, theirs, after_pig);
+        *self.strategy.row_mut(mine, theirs) = row;
+        prospect
+    }
+
+    fn best_turn(
+        &self,
+        turn: &mut Turn,
+        mine: u32,
+        theirs: u32,
+        after_pig: Prospect,
+    ) -> (Prospect, Totals) {
+        let (after, mut row) =
+            (self.prospects.from(theirs, mine), Totals::default());
+        let prospect = turn.solve(after, |turn, total| {
+            let rolling = turn.rolling(total).then(after_pig);
+            let gain = advantage(after[total].flipped(), rolling);
+            row.set(total, gain > MARGIN);
+            // At a tie it holds, so that no turn is endless.
+            gain >= 0.0
+        });
+        (prospect, row)
+    }
+
+    /// The position must be short of the goal.
+    pub fn advice(&self, at: Position) -> Advice {
+        let (after, total) =
+            (self.prospects.from(at.theirs, at.mine), at.total as usize);
+        let mut turn = Turn::new(self.die);
+        self.best_turn(&mut turn, at.mine, at.theirs, after[0]);
+        Advice {
+            holds: self.strategy.holds(at),
+            roll: turn.rolling(total).then(after[0]).win.min(1.0),
+            hold: (total > 0).then(|| after[total].lose),
+        }
+    }
+
+    /// The lowest total at which it holds, unless it rolls for the goal.
+    pub fn holds_at(&self, mine: u32, theirs: u32) -> Option<u32> {
+        (1..self.goal.get() - mine).find(|&total| {
+            self.strategy.holds(Position { mine, theirs, total })
+        })
+    }
+}

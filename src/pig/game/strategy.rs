@@ -1,0 +1,108 @@
+//! A player as a table of the positions in which it holds.
+
+use super::player::{Kind, pace_holds};
+use super::{BestPlay, Game, Goal, Player, Position, Watch, solitaire};
+use crate::error::Error;
+
+/// `optimal` holds only if that is better than rolling by more than this.
+pub(super) const MARGIN: f64 = 1e-12;
+
+/// The totals at which a player holds, given both scores: one bit for each.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Totals(pub(crate) [u32; 8]);
+
+impl Totals {
+    pub(super) fn contains(&self, total: usize) -> bool {
+        self.0[total / 32] >> (total % 32) & 1 == 1
+    }
+
+    pub(super) fn set(&mut self, total: usize, holds: bool) {
+        self.0[total / 32] |= u32::from(holds) << (total % 32);
+    }
+}
+
+/// No bit is set for a total of 0, or for one that wins.
+#[derive(Clone)]
+pub(crate) struct Strategy {
+    goal: Goal,
+    /// For each own score, a row for each other score, or one for them all.
+    rows: Vec<Vec<Totals>>,
+}
+
+impl Strategy {
+    pub(super) fn never_holding(goal: Goal, minds_other: bool) -> Self {
+        let scores = goal.get() as usize;
+        let row = vec![Totals::default(); if minds_other { scores } else { 1 }];
+        Self { goal, rows: vec![row; scores] }
+    }
+
+    /// The table of each player. That of `optimal` is worked out only once.
+    pub(super) fn all(
+        game: &Game,
+        watch: Watch<'_>,
+    ) -> Result<Vec<Self>, Error> {
+        match &game.players[..] {
+            [Player(Kind::Optimal), second @ Player(Kind::Optimal)] => {
+                Ok(vec![Self::of(second, game, watch)?; 2])
+            }
+            all => all.iter().map(|one| Self::of(one, game, watch)).collect(),
+        }
+    }
+
+    /// The table of `player` in `game`.
+    pub(super) fn of(
+        player: &Player,
+        game: &Game,
+        watch: Watch<'_>,
+    ) -> Result<Self, Error> {
+        let Game { die, goal, .. } = *game;
+        let minds_other = !game.is_solitaire() && player.hold_value().is_none();
+        let blank = Self::never_holding(goal, minds_other);
+        Ok(match &player.0 {
+            Kind::Hold(hold) => blank.filled(|at| at.total >= hold.get()),
+            Kind::Pace => blank.filled(|at| pace_holds(goal, at)),
+            Kind::Custom(Some(holds)) => blank.filled(&**holds),
+            Kind::Custom(None) => {
+                return Err(Error::RunFile(format!(
+                    "only its own program can play {game}; `pigsim merge` \
+                     reports it"
+                )));
+            }
+            Kind::Optimal if game.is_solitaire() => solitaire::best(die, goal),
+            Kind::Optimal => BestPlay::new(die, goal, watch)?.strategy,
+        })
+    }
+
+    fn filled(mut self, holds: impl Fn(Position) -> bool) -> Self {
+        for (mine, rows) in (0..).zip(&mut self.rows) {
+            for (theirs, row) in (0..).zip(rows) {
+                for total in 1..self.goal.get() - mine {
+                    let at = Position { mine, theirs, total };
+                    row.set(total as usize, holds(at));
+                }
+            }
+        }
+        self
+    }
+
+    pub(crate) fn row(&self, mine: u32, theirs: u32) -> &Totals {
+        let rows = &self.rows[mine as usize];
+        rows.get(theirs as usize).unwrap_or(&rows[0])
+    }
+
+    pub(super) fn row_mut(&mut self, mine: u32, theirs: u32) -> &mut Totals {
+        &mut self.rows[mine as usize][theirs as usize]
+    }
+
+    pub(crate) fn holds(&self, at: Position) -> bool {
+        self.row(at.mine, at.theirs).contains(at.total as usize)
+    }
+
+    /// As docs/run-file.md defines it.
+    pub(super) fn checksum(&self) -> u32 {
+        let scores = || 0..self.goal.get();
+        let pairs = scores().flat_map(|mine| scores().map(move |j| (mine, j)));
+        let words = pairs.flat_map(|(mine, theirs)| self.row(mine, theirs).0);
+        crc32fast::hash(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>())
+    }
+}

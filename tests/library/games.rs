@@ -1,0 +1,61 @@
+use pigsim::{Batch, Die, Error, Exact, Game, Goal, Player};
+
+use crate::hold;
+
+fn first_wins(game: &Game) -> f64 {
+    Exact::of_game(game).unwrap().probability(1).to_f64()
+}
+
+#[test]
+fn a_function_plays_as_the_strategy_that_it_spells_out() {
+    let pace = Player::custom(|at| {
+        let behind = f64::from(at.theirs) - f64::from(at.mine);
+        let enough = 21.0 + (behind / 8.0 + 0.5).floor();
+        at.mine < 71 && at.theirs < 71 && f64::from(at.total) >= enough
+    });
+    let own = Game::between(pace, Player::custom(|at| at.total >= 25));
+    let built_in = Game::between(Player::PACE, hold(25));
+    assert_eq!(first_wins(&own), first_wins(&built_in));
+    let play = |game| Batch::new(50_000).game(game).run().unwrap();
+    assert_eq!(play(own), play(built_in));
+}
+
+#[test]
+fn the_counts_of_solitaire_fit_its_distribution() {
+    for player in [hold(20).into(), Player::PACE, Player::OPTIMAL] {
+        let game = Game::solitaire(player).die(Die::big_pig());
+        let tally = Batch::new(500_000).game(game.clone()).run().unwrap();
+        let fit = Exact::of_game(&game).unwrap().fit(&tally).unwrap();
+        assert!(fit.p_value > 0.001 && fit.degrees_of_freedom > 20, "{fit:?}");
+    }
+}
+
+/// Each player needs 60 heads in a row, so the first has an edge of 2^-62.
+#[test]
+fn a_game_that_is_too_long_to_play_is_still_solved() {
+    let game = Game::between(hold(60), hold(60)).die(Die::piglet());
+    let game = game.goal(Goal::new(60).unwrap());
+    assert!((first_wins(&game) - 0.5).abs() < 1e-15);
+    let Err(Error::GameTooLong(rolls)) = Batch::new(1).game(game).run() else {
+        panic!("it was not refused");
+    };
+    assert!((rolls / 2f64.powi(61) - 1.0).abs() < 1e-12);
+}
+
+#[test]
+#[cfg(feature = "checkpoint")]
+fn a_checkpoint_is_refused_once_a_function_has_changed() {
+    let directory = tempfile::tempdir().unwrap();
+    let play = |games, changed_at| {
+        let player = Player::custom(move |at| {
+            at.total >= 20 || [at.mine, at.theirs, at.total] == changed_at
+        });
+        let batch = Batch::new(games).game(Game::between(player, hold(20)));
+        batch.checkpoint(directory.path().join("run.json")).run()
+    };
+    play(1000, [0; 3]).unwrap();
+    let plain = Batch::new(2000).game(Game::between(hold(20), hold(20))).run();
+    assert_eq!(play(2000, [0; 3]), plain);
+    let refusal = play(3000, [97, 99, 2]).unwrap_err().to_string();
+    assert!(refusal.contains("the table of a player has changed"), "{refusal}");
+}
