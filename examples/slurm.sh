@@ -9,7 +9,7 @@
 # pays, where and for how long a job may run, and whom to tell.
 #
 # DIRECTORY and the program must be visible from every node. Variables:
-#   SEED, DIE, HOLD, ROLLS, OUTCOME  as for `pigsim batch`
+#   SEED, DIE, HOLD, ROLLS, OUTCOME, PLAYERS, GOAL  as for `pigsim batch`
 #   GPU     1 to play each shard on a GPU too; adds gpu:1 to --gres, unless
 #           the options ask for GPUs themselves
 #   ARRAY   the shards to submit, such as 2,5-7 (default all)
@@ -53,9 +53,16 @@ pigsim=$(command -v "${PIGSIM:-pigsim}") ||
 pigsim=$(realpath -- "$pigsim")
 
 # Every rule is spelled out, so that none comes from another run's files.
-run=("$turns" "--seed=${SEED:-1000}" "--die=${DIE:-d6}" "--outcome=${OUTCOME:-score}")
-[[ -z ${ROLLS-} ]] || run+=("--rolls=$ROLLS")
-[[ -n ${ROLLS-} && -z ${HOLD-} ]] || run+=("--hold=${HOLD:-20}")
+run=("$turns" "--seed=${SEED:-1000}" "--die=${DIE:-d6}")
+if [[ -n ${PLAYERS-} ]]; then
+    [[ ${GPU:-0} == 0 ]] || refuse "whole games cannot be played on a GPU."
+    run+=("--players=$PLAYERS")
+    GOAL=${GOAL:-100}
+else
+    OUTCOME=${OUTCOME:-score}
+    [[ -n ${ROLLS-} ]] || HOLD=${HOLD:-20}
+fi
+run+=(${HOLD:+"--hold=$HOLD"} ${ROLLS:+"--rolls=$ROLLS"} ${OUTCOME:+"--outcome=$OUTCOME"} ${GOAL:+"--goal=$GOAL"})
 
 # A moment of the first shard here finds a typo, or a directory that holds
 # another run, before any allocation is spent on it.

@@ -51,6 +51,17 @@ fn the_shards_of_any_rules_merge_to_a_single_run() {
 }
 
 #[test]
+fn games_are_divided_like_turns() {
+    let sandbox = Sandbox::new();
+    let variables = [("PLAY", "1"), ("PLAYERS", "20,25"), ("GOAL", "30")];
+    submit(&sandbox, &variables, "3e6 2 run").ok();
+    let whole = pigsim("batch 3e6 --players 20,25 --goal 30").ok();
+    assert_eq!(sandbox.read("run/result.txt"), whole);
+    submit(&sandbox, &[("PLAYERS", "20"), ("GPU", "1")], "3e6 2 other")
+        .refuses("cannot be played on a GPU");
+}
+
+#[test]
 fn options_for_the_shards_stay_with_them() {
     let sandbox = Sandbox::new();
     let variables = [("GPU", "1"), ("SBATCH_GRES", "tmp:1")];
