@@ -1,6 +1,7 @@
 //! Every turn loop beside its yardsticks. docs/speed.md has the results.
 
 mod cases;
+mod games;
 mod rules;
 mod trials;
 
@@ -14,7 +15,8 @@ fn main() {
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_secs(3))
         .configure_from_args();
-    let groups = [cases::groups(), rules::groups(), trials::groups()];
+    let groups =
+        [cases::groups(), rules::groups(), games::groups(), trials::groups()];
     for (name, cases) in groups.iter().flatten() {
         let mut group = criterion.benchmark_group(*name);
         group.sampling_mode(SamplingMode::Flat);
