@@ -117,6 +117,7 @@ mistakes! {
 pub(super) struct Mistakes(u64);
 
 impl Mistakes {
+    #[inline]
     pub(super) fn has(self, mistake: Mistake) -> bool {
         self.0 >> mistake as u32 & 1 == 1
     }

@@ -59,6 +59,7 @@ impl Model {
         Some(tally)
     }
 
+    #[inline]
     fn rand(&mut self) -> u32 {
         if self.mistakes.has(ReseedsEachRoll) {
             self.calls = 0;
@@ -72,6 +73,7 @@ impl Model {
         self.after_seeding[self.calls - 1]
     }
 
+    #[inline]
     fn roll(&mut self) -> u32 {
         let (value, mistakes) = (self.rand(), self.mistakes);
         if mistakes.has(ScaledDie) {

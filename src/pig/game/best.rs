@@ -6,7 +6,7 @@
 
 use super::duel::{Prospect, Prospects, Turn};
 use super::strategy::{MARGIN, Totals};
-use super::{Goal, Position, Strategy, Watch, check_die, falling_scores};
+use super::{Goal, Strategy, Watch, check_die, falling_scores};
 use crate::error::Error;
 use crate::pig::Die;
 
@@ -17,15 +17,7 @@ pub struct BestPlay {
     pub(crate) die: Die,
     pub(crate) goal: Goal,
     pub(super) strategy: Strategy,
-    prospects: Prospects,
-}
-
-/// The best move in a position, and the chance to win after each move.
-pub struct Advice {
-    pub holds: bool,
-    pub roll: f64,
-    /// `None` before the turn's first roll, which every turn has.
-    pub hold: Option<f64>,
+    pub(super) prospects: Prospects,
 }
 
 /// The chance to win with `one` less that with `other`. Written this way, it
@@ -44,9 +36,9 @@ impl BestPlay {
         let (strategy, prospects) =
             (Strategy::never_holding(goal, true), Prospects::new(goal));
         let mut best = Self { die, goal, strategy, prospects };
-        let (mut turn, mut guess) = (Turn::new(die), Prospect::WON);
+        let (mut turn, mut guess) = (Turn::new(best.die), Prospect::WON);
         // A score's share of the work grows with its distance from the goal.
-        for i in falling_scores(goal, &|share| watch(share.powi(3))) {
+        for i in falling_scores(best.goal, &|share| watch(share.powi(3))) {
             let i = i?;
             for j in (i..goal.get()).rev() {
                 guess = best.solve_pair(&mut turn, i, j, guess);
@@ -96,7 +88,7 @@ impl BestPlay {
         prospect
     }
 
-    fn best_turn(
+    pub(super) fn best_turn(
         &self,
         turn: &mut Turn,
         mine: u32,
@@ -113,25 +105,5 @@ impl BestPlay {
             gain >= 0.0
         });
         (prospect, row)
-    }
-
-    /// The position must be short of the goal.
-    pub fn advice(&self, at: Position) -> Advice {
-        let (after, total) =
-            (self.prospects.from(at.theirs, at.mine), at.total as usize);
-        let mut turn = Turn::new(self.die);
-        self.best_turn(&mut turn, at.mine, at.theirs, after[0]);
-        Advice {
-            holds: self.strategy.holds(at),
-            roll: turn.rolling(total).then(after[0]).win.min(1.0),
-            hold: (total > 0).then(|| after[total].lose),
-        }
-    }
-
-    /// The lowest total at which it holds, unless it rolls for the goal.
-    pub fn holds_at(&self, mine: u32, theirs: u32) -> Option<u32> {
-        (1..self.goal.get() - mine).find(|&total| {
-            self.strategy.holds(Position { mine, theirs, total })
-        })
     }
 }

@@ -30,11 +30,13 @@ impl Prospect {
     pub(super) const WON: Self = Self { win: 1.0, ..Self::NONE };
 
     /// The same prospect, as the other player sees it.
+    #[inline]
     pub(super) fn flipped(self) -> Self {
         Self { win: self.lose, lose: self.win, ..self }
     }
 
     /// Adds `other`, which has this chance.
+    #[inline]
     fn plus(self, chance: f64, other: Self) -> Self {
         Self {
             win: self.win + chance * other.win,
@@ -45,6 +47,7 @@ impl Prospect {
     }
 
     /// Fills in what a pig leads to: the other player's prospect `theirs`.
+    #[inline]
     pub(super) fn then(self, theirs: Self) -> Self {
         Self { pig: 0.0, ..self }.plus(self.pig, theirs.flipped())
     }
@@ -74,6 +77,7 @@ impl Turn {
     }
 
     /// The prospect of rolling at `total`, once the higher totals are solved.
+    #[inline]
     pub(super) fn rolling(&self, total: usize) -> Prospect {
         let roll = Prospect { pig: self.pig, rolls: 1.0, ..Prospect::NONE };
         // The smallest gain needs the newest result, so it comes last.

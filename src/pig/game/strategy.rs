@@ -12,10 +12,12 @@ pub(super) const MARGIN: f64 = 1e-12;
 pub(crate) struct Totals(pub(crate) [u32; 8]);
 
 impl Totals {
+    #[inline]
     pub(super) fn contains(&self, total: usize) -> bool {
         self.0[total / 32] >> (total % 32) & 1 == 1
     }
 
+    #[inline]
     pub(super) fn set(&mut self, total: usize, holds: bool) {
         self.0[total / 32] |= u32::from(holds) << (total % 32);
     }
@@ -85,6 +87,7 @@ impl Strategy {
         self
     }
 
+    #[inline]
     pub(crate) fn row(&self, mine: u32, theirs: u32) -> &Totals {
         let rows = &self.rows[mine as usize];
         rows.get(theirs as usize).unwrap_or(&rows[0])
@@ -94,6 +97,7 @@ impl Strategy {
         &mut self.rows[mine as usize][theirs as usize]
     }
 
+    #[inline]
     pub(crate) fn holds(&self, at: Position) -> bool {
         self.row(at.mine, at.theirs).contains(at.total as usize)
     }
