@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::faces;
 use crate::error::Error;
 use crate::limits::{MAX_FACES, MAX_WORTH};
 
@@ -50,23 +51,18 @@ impl Die {
 
     /// A coin: one side is a pig, and the other is worth 1.
     pub fn piglet() -> Self {
-        Self::of([0, 1].into_iter())
+        Self::of([0, 1])
     }
 
     /// Two d6 as one die of 36 faces: a pig if either shows 1, else their sum.
     pub fn two_dice() -> Self {
-        Self::pairs(|a, b| if a == 1 || b == 1 { 0 } else { a + b })
+        Self::of(faces::two_dice())
     }
 
     /// Like [`two_dice`](Self::two_dice), but two 1s are worth 25, and other
     /// doubles count twice.
     pub fn big_pig() -> Self {
-        Self::pairs(|a, b| match (a, b) {
-            (1, 1) => 25,
-            (1, _) | (_, 1) => 0,
-            _ if a == b => 2 * (a + b),
-            _ => a + b,
-        })
+        Self::of(faces::big_pig())
     }
 
     /// What each face is worth, in order.
@@ -118,14 +114,10 @@ impl Die {
     }
 
     fn ordinary(sides: u32) -> Self {
-        Self::of([0].into_iter().chain(2..=sides))
+        Self::of(faces::ordinary(sides))
     }
 
-    fn pairs(worth: fn(u32, u32) -> u32) -> Self {
-        Self::of((0..36).map(|pair| worth(pair / 6 + 1, pair % 6 + 1)))
-    }
-
-    fn of(faces: impl Iterator<Item = u32>) -> Self {
+    fn of(faces: impl IntoIterator<Item = u32>) -> Self {
         let mut die = Self { faces: [0; MAX_FACES], sides: 0 };
         for (slot, face) in die.faces.iter_mut().zip(faces) {
             (*slot, die.sides) = (face as u8, die.sides + 1);

@@ -19,6 +19,7 @@
 //! low three bits          000  001  111    its value
 //! ```
 
+use super::faces::{Tables, bits_for};
 use super::{Outcome, Rules};
 use crate::engine::Tally;
 
@@ -26,7 +27,7 @@ use crate::engine::Tally;
 pub(super) struct Counter {
     /// The fewest bits that will do. More do no harm.
     pub(super) bits: u32,
-    limit: Option<u32>,
+    pub(super) limit: Option<u32>,
 }
 
 impl Counter {
@@ -42,31 +43,17 @@ impl Counter {
     }
 }
 
-/// The bits that tell `count` things apart.
-pub(super) fn bits_for(count: u32) -> u32 {
-    count.next_power_of_two().ilog2()
-}
-
-/// A function of a lane's bits in a step's words: bit s is its result where
-/// those bits sum to s.
-pub(super) type TruthTable = u64;
-
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
     #[cfg(feature = "gpu")]
     pub(super) is_d6: bool,
-    /// The random words in a step.
-    pub(super) words: u32,
-    /// The lane does not sit the step out.
-    pub(super) rolled: TruthTable,
-    pub(super) pig: TruthTable,
-    /// The bits of what the roll adds, lowest first.
-    pub(super) gain: Vec<TruthTable>,
+    pub(super) die: Tables,
     pub(super) total: Counter,
     pub(super) rolls: Option<Counter>,
     /// Every turn has a value, which is from `rolls`. Otherwise only a turn
     /// that holds has one, from `total`.
     pub(super) counts_rolls: bool,
+    #[cfg(feature = "gpu")]
     pub(super) value_bits: u32,
     /// For each value up to the highest, the outcome that it stands for.
     outcomes: Vec<Option<u32>>,
@@ -77,12 +64,8 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(rules: &Rules) -> Self {
         let die = rules.die;
-        let words = bits_for(die.sides());
-        let table = |is_set: &dyn Fn(u32) -> bool| {
-            let faces = (1..).zip(die.faces()).filter(|&(_, w)| is_set(w));
-            faces.fold(0, |table, (face, _)| table | 1 << (face % (1 << words)))
-        };
-        let gain_bits = bits_for(die.highest() + 1);
+        let tables = Tables::of(&Vec::from_iter(die.faces()));
+        let gain_bits = tables.gain.len() as u32;
 
         let counts_rolls = rules.outcome == Outcome::Rolls;
         let mut possible = rules.possible_outcomes();
@@ -117,13 +100,11 @@ impl Layout {
         Self {
             #[cfg(feature = "gpu")]
             is_d6: die == super::Die::default(),
-            words,
-            rolled: table(&|_| true),
-            pig: table(&|worth| worth == 0),
-            gain: (0..gain_bits).map(|j| table(&|w| w >> j & 1 == 1)).collect(),
+            die: tables,
             total,
             rolls,
             counts_rolls,
+            #[cfg(feature = "gpu")]
             value_bits,
             outcomes,
             window: if counts_rolls { lowest } else { to_hold },
@@ -144,7 +125,7 @@ impl Layout {
                 tally.record((*outcome)?, count);
             }
         }
-        let allows_pigs = self.pig != 0 && !self.counts_rolls;
+        let allows_pigs = self.die.pig != 0 && !self.counts_rolls;
         (pigs == 0 || allows_pigs).then_some(tally)
     }
 }

@@ -3,6 +3,7 @@
 
 mod die;
 mod exact;
+mod faces;
 pub(crate) mod game;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;

@@ -108,7 +108,7 @@ fn definitions(layout: &Layout) -> String {
         .map_or((0, 0), |rolls| (rolls.bits, rolls.start(rolls.bits)));
     let numbers = [
         ("IS_D6", layout.is_d6.into()),
-        ("WORDS", layout.words),
+        ("WORDS", layout.die.words),
         ("TOTAL_BITS", total.bits),
         ("TOTAL_START", total.start(total.bits)),
         ("ROLLS_BITS", rolls_bits),
@@ -120,10 +120,12 @@ fn definitions(layout: &Layout) -> String {
     ];
     let numbers = numbers.map(|(name, number)| format!("-D{name}={number}"));
     let gains = (0..7).map(|j| {
-        format!("-DGAIN{j}={}UL", layout.gain.get(j).copied().unwrap_or(0))
+        format!("-DGAIN{j}={}UL", layout.die.gain.get(j).copied().unwrap_or(0))
     });
-    let tables =
-        format!("-w -DROLLED={}UL -DPIG={}UL", layout.rolled, layout.pig);
+    let tables = format!(
+        "-w -DROLLED={}UL -DPIG={}UL",
+        layout.die.rolled, layout.die.pig
+    );
     gains.chain(numbers).chain([tables]).collect::<Vec<_>>().join(" ")
 }
 

@@ -5,8 +5,8 @@ use rand::Rng;
 
 use super::LANES;
 use crate::engine::{CheckIn, Chunk, MAX_OUTCOME, Played, Tally, Worker};
+use crate::pig::faces::bits_for;
 use crate::pig::game::Strategy;
-use crate::pig::layout::bits_for;
 use crate::pig::{Die, Game, Outcome, Position, Rules};
 
 /// What each lane plays: a turn, or a whole game.

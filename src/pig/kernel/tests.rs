@@ -83,6 +83,16 @@ fn the_general_circuit_at_its_limits() {
 }
 
 #[test]
+fn every_compiled_die() {
+    for faces in crate::pig::faces::compiled() {
+        let rules = Rules::new(Die::new(&faces).unwrap());
+        for rules in [rules, rules.rolls(Rolls::new(5).unwrap())] {
+            assert_rules_equal_replay(rules, &chunks(9, &[9000, 8000]));
+        }
+    }
+}
+
+#[test]
 fn long_work_is_given_up_when_it_checks_in() {
     let slow = Rules::new(Die::new(&[1, 1]).unwrap()).hold(Hold::MAX);
     for kernel in Kernel::available() {

@@ -16,11 +16,12 @@
 //! `risked` alike, so it cancels out.
 
 use crate::engine::{CheckIn, Chunk, Played, Tally};
+use crate::pig::faces::bits_for;
+use crate::pig::kernel::general::BLOCK;
 use crate::pig::kernel::general::{
-    Advance, BLOCK, Decoder, Dice, Ends, Histogram, play_blocks,
+    Advance, Decoder, Dice, Ends, Histogram, play_blocks,
 };
 use crate::pig::kernel::vector::{Vector, gate, select};
-use crate::pig::layout::bits_for;
 use crate::pig::{Game, Hold};
 
 pub(super) struct Holds {
@@ -46,52 +47,47 @@ impl Holds {
     ) -> Played {
         let histogram =
             Histogram::new(2, self.goal.div_ceil(self.highest_gain));
-        macro_rules! sized {
-            ($gain:literal, $total:literal, $score:literal) => {{
-                let lanes = Lanes::<V, $gain, $total, $score>::new(self);
-                play_blocks(decoder, lanes, histogram, chunks, check_in)?
-            }};
-        }
-        let hold = self.holds[0].max(self.holds[1]);
-        let wins = match [self.highest_gain + 1, hold, self.goal].map(bits_for)
-        {
-            [..=3, ..=5, ..=7] => sized!(3, 5, 7),
-            [..=3, ..] => sized!(3, 8, 8),
-            [..=5, ..=6, ..=7] => sized!(5, 6, 7),
-            _ => sized!(7, 8, 8),
-        };
+        let lanes = Lanes::<V>::new(self);
+        let wins = play_blocks(decoder, lanes, histogram, chunks, check_in)?;
         Ok(Tally::of([(1, wins[0]), (2, wins[1])]))
     }
 }
 
-/// The constants are the bits of a gain, of a turn total and of a score.
-#[derive(Clone, Copy)]
-struct Lanes<V, const GAIN: usize, const TOTAL: usize, const SCORE: usize> {
-    sum: [V; SCORE],
-    risked: [V; SCORE],
-    other: [V; SCORE],
-    total: [V; TOTAL],
+/// The sizes that have a loop of their own: the bits of a gain, of a turn total
+/// and of a score.
+const SIZES: [[usize; 3]; 4] = [[3, 5, 7], [3, 8, 8], [5, 6, 7], [7, 8, 8]];
+
+/// A number for every lane: vector j holds bit j of each.
+type Sliced<V> = [V; 8];
+
+struct Lanes<V> {
+    sum: Sliced<V>,
+    risked: Sliced<V>,
+    other: Sliced<V>,
+    total: Sliced<V>,
     /// The second player is on turn.
     seat: V,
-    first_score: [V; SCORE],
+    first_score: Sliced<V>,
     /// For each player.
-    first_totals: [[V; TOTAL]; 2],
+    first_totals: [Sliced<V>; 2],
+    /// An index into [`SIZES`].
+    size: usize,
 }
 
-/// The bits of a counter that carries once it has gained `limit`.
+/// A counter of so many `bits` that carries once it has gained `limit`.
 #[inline(always)]
-fn start<V: Vector, const BITS: usize>(limit: u32) -> [V; BITS] {
-    let mut bits = [V::splat(0); BITS];
-    for (j, bit) in bits.iter_mut().enumerate() {
-        *bit = V::splat((((1 << BITS) - limit) >> j & 1u32).wrapping_neg());
+fn start<V: Vector>(limit: u32, bits: usize) -> Sliced<V> {
+    let mut start = [V::splat(0); 8];
+    for (j, bit) in start.iter_mut().enumerate() {
+        *bit = V::splat((((1 << bits) - limit) >> j & 1u32).wrapping_neg());
     }
-    bits
+    start
 }
 
 /// Which bits of `number` change if it gets `gain`, and where it carries.
 #[inline(always)]
 fn flips<V: Vector, const BITS: usize>(
-    number: &[V; BITS],
+    number: &Sliced<V>,
     gain: &[V],
 ) -> ([V; BITS], V) {
     let mut flips = [gain[0]; BITS];
@@ -109,29 +105,42 @@ fn flips<V: Vector, const BITS: usize>(
     (flips, carry)
 }
 
-impl<V: Vector, const GAIN: usize, const TOTAL: usize, const SCORE: usize>
-    Lanes<V, GAIN, TOTAL, SCORE>
-{
+impl<V: Vector> Lanes<V> {
     #[inline(always)]
-    fn new(&Holds { goal, holds, .. }: &Holds) -> Self {
-        let none = V::splat(0);
+    fn new(&Holds { goal, holds, highest_gain }: &Holds) -> Self {
+        let needed =
+            [highest_gain + 1, holds[0].max(holds[1]), goal].map(bits_for);
+        let is_short = |size: &&[usize; 3]| {
+            size.iter().zip(needed).any(|(&bits, least)| bits < least as usize)
+        };
+        let size = SIZES.iter().take_while(is_short).count();
+        let ([_, total, score], none) = (SIZES[size], V::splat(0));
         Self {
-            sum: start(goal),
-            risked: [none; SCORE],
-            other: [none; SCORE],
-            total: start(holds[0]),
+            sum: start(goal, score),
+            risked: [none; 8],
+            other: [none; 8],
+            total: start(holds[0], total),
             seat: none,
-            first_score: start(goal),
-            first_totals: [start(holds[0]), start(holds[1])],
+            first_score: start(goal, score),
+            first_totals: [start(holds[0], total), start(holds[1], total)],
+            size,
         }
     }
 
     /// Returns the lanes whose game is won.
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "j is a bit's place")]
-    fn step(&mut self, pig: V, gain: [V; GAIN]) -> V {
-        let (sum_flips, wins) = flips(&self.sum, &gain);
-        let (total_flips, holds) = flips(&self.total, &gain);
+    fn step<const GAIN: usize, const TOTAL: usize, const SCORE: usize>(
+        &mut self,
+        dice: &Dice<'_, V>,
+        i: usize,
+    ) -> V {
+        let (pig, mut gain) = (dice.pig[i], [V::splat(0); GAIN]);
+        for j in 0..GAIN {
+            gain[j] = dice.gain[j][i];
+        }
+        let (sum_flips, wins) = flips::<V, SCORE>(&self.sum, &gain);
+        let (total_flips, holds) = flips::<V, TOTAL>(&self.total, &gain);
         let (won, held) = (wins & !pig, holds & !pig);
         let ended = gate!(pig, wins, holds => pig | wins | holds);
         let seat = self.seat;
@@ -155,21 +164,27 @@ impl<V: Vector, const GAIN: usize, const TOTAL: usize, const SCORE: usize>
     }
 }
 
-impl<V: Vector, const GAIN: usize, const TOTAL: usize, const SCORE: usize>
-    Advance<V> for Lanes<V, GAIN, TOTAL, SCORE>
-{
+impl<V: Vector> Advance<V> for Lanes<V> {
     #[inline(always)]
     fn advance(&mut self, dice: &Dice<'_, V>, ends: &mut Ends<V>) -> V {
         let mut count = V::splat(0);
-        for i in 0..BLOCK {
-            let mut gain = [V::splat(0); GAIN];
-            for (bit, row) in gain.iter_mut().zip(dice.gain) {
-                *bit = row[i];
-            }
-            ends.value[0][i] = self.seat;
-            let won = self.step(dice.pig[i], gain);
-            (ends.ended[i], ends.counted[i]) = (won, won);
-            count = count.add(won.count_ones());
+        macro_rules! steps {
+            ($size:literal) => {
+                for i in 0..BLOCK {
+                    const BITS: [usize; 3] = SIZES[$size];
+                    ends.value[0][i] = self.seat;
+                    let won = self
+                        .step::<{ BITS[0] }, { BITS[1] }, { BITS[2] }>(dice, i);
+                    (ends.ended[i], ends.counted[i]) = (won, won);
+                    count = count.add(won.count_ones());
+                }
+            };
+        }
+        match self.size {
+            0 => steps!(0),
+            1 => steps!(1),
+            2 => steps!(2),
+            _ => steps!(3),
         }
         count
     }

@@ -11,8 +11,7 @@ use super::general::Decoder;
 use super::vector::Vector;
 use crate::engine::{CheckIn, Chunk, Played};
 use crate::pig::game::Strategy;
-use crate::pig::layout::Layout;
-use crate::pig::{Game, Player, Rules};
+use crate::pig::{Game, Player};
 
 /// What is worked out once for a run's game.
 pub(super) struct Setup {
@@ -35,7 +34,7 @@ impl Setup {
             }
             _ => Players::Tables(Tables::new(game, strategies)),
         };
-        let decoder = Decoder::new(&Layout::new(&Rules::new(game.die)));
+        let decoder = Decoder::new(game.die, false);
         Self { decoder, players }
     }
 

@@ -5,12 +5,13 @@
 
 use crate::engine::{CheckIn, Chunk, MAX_OUTCOME, Played, Tally};
 use crate::pig::Game;
+use crate::pig::faces::bits_for;
 use crate::pig::game::Strategy;
 use crate::pig::kernel::LANES;
-use crate::pig::kernel::general::{BLOCK, Decoder};
+use crate::pig::kernel::general::BLOCK;
+use crate::pig::kernel::general::{Decoder, Dice};
 use crate::pig::kernel::tail::{first_lanes, restart};
 use crate::pig::kernel::vector::{Seeds, Vector};
-use crate::pig::layout::bits_for;
 
 /// Chunks are played one after another within a step. A few let the processor
 /// overlap their look-ups, and more would only make a stop wait longer.
@@ -39,12 +40,17 @@ fn index(scores: u32, total: u32) -> u32 {
 #[derive(Default)]
 #[repr(align(64))]
 struct Lanes {
-    /// As [`index`] takes them.
-    scores: PerLane,
+    /// The [`index`] after the last roll, which has the scores in it.
+    index: PerLane,
+    /// The word at that index.
+    word: PerLane,
     total: PerLane,
+    /// All ones if the last roll was a pig.
+    pig: PerLane,
     earlier_turns: PerLane,
-    /// The index of the lane's word, and then the word itself.
-    looked_up: PerLane,
+    /// The next roll's gain, or less than 0 for a pig.
+    roll: [i32; LANES as usize],
+    won: u32,
     busy: u32,
     to_start: u32,
 }
@@ -55,68 +61,84 @@ fn mask(condition: bool) -> u32 {
     u32::from(condition).wrapping_neg()
 }
 
+/// Gives each chunk's lanes their rolls of step `i`, which have `BITS` bits. The
+/// highest says that it is a pig, and becomes the sign.
+#[inline(always)]
+fn deal<V: Vector, const BITS: usize>(
+    dice: &Dice<'_, V>,
+    i: usize,
+    all: &mut [Lanes],
+) {
+    let mut planes = [dice.pig[i].store(); BITS];
+    for (plane, row) in planes[..BITS - 1].iter_mut().zip(dice.gain) {
+        *plane = row[i].store();
+    }
+    let ones = (1 << BITS) - 1;
+    for (chunk, lanes) in all.iter_mut().enumerate() {
+        // Word k gets the rolls of lanes k, k + BITS, k + 2 * BITS and so on.
+        let mut words = [0; BITS];
+        for (j, plane) in planes.iter().enumerate() {
+            for (k, word) in words.iter_mut().enumerate() {
+                *word |= (plane[chunk % WIDTH] >> k & (u32::MAX / ones)) << j;
+            }
+        }
+        for (m, rolls) in
+            lanes.roll.as_chunks_mut::<BITS>().0.iter_mut().enumerate()
+        {
+            for (roll, word) in rolls.iter_mut().zip(words) {
+                *roll = (word << (32 - BITS - m * BITS)) as i32 >> (32 - BITS);
+            }
+        }
+    }
+}
+
 impl Lanes {
-    /// Adds each lane's roll. Returns the lanes that have won.
+    /// Ends the turns that held or had a pig, and then adds the next roll.
     #[inline(always)]
-    fn roll<const GAIN: usize>(
-        &mut self,
-        pig: u32,
-        gain: [u32; GAIN],
-        goal: u32,
-    ) -> u32 {
+    fn step<const IS_SOLITAIRE: bool>(&mut self, goal: u32) {
         let mut won = 0;
         for lane in 0..LANES as usize {
-            let own = 1 << lane;
-            let mut total = self.total[lane];
-            for (j, bits) in gain.iter().enumerate() {
-                total += mask(bits & own != 0) & 1 << j;
-            }
-            total &= mask(pig & own == 0);
-            let mine = self.scores[lane] >> 8 & 0xff;
-            won |= mask((mine + total) as i32 >= goal as i32) & own;
-            self.total[lane] = total;
-            self.looked_up[lane] = index(self.scores[lane], total);
-        }
-        won
-    }
-
-    /// Ends the turns of the lanes that hold or have a pig.
-    #[inline(always)]
-    fn decide<const IS_SOLITAIRE: bool>(&mut self, pig: u32) {
-        for lane in 0..LANES as usize {
-            let (scores, total) = (self.scores[lane], self.total[lane]);
-            let holds = self.looked_up[lane] >> (total % 32) & 1 == 1;
-            let ends = mask(holds) | mask(pig & 1 << lane != 0);
+            let (old, total) =
+                (self.index[lane] % (2 * SEAT), self.total[lane]);
+            let holds = self.word[lane] >> (total % 32) & 1 == 1;
+            let ends = mask(holds) | self.pig[lane];
             let next = if IS_SOLITAIRE {
                 let turns = self.earlier_turns[lane] + (ends & 1);
                 self.earlier_turns[lane] = turns.min(MAX_OUTCOME - 1);
-                scores + (total << 8)
+                old + (total << 8)
             } else {
-                let mine = (scores >> 8 & 0xff) + total;
-                (!scores & SEAT) | (scores & 0xff) << 8 | mine
+                (!old & SEAT) | (old & 0xff) << 8 | ((old >> 8 & 0xff) + total)
             };
-            self.scores[lane] = (next & ends) | (scores & !ends);
-            self.total[lane] = total & !ends;
+            let scores = (next & ends) | (old & !ends);
+
+            let roll = self.roll[lane];
+            let pig = mask(roll < 0);
+            let total = (total & !ends).wrapping_add_signed(roll) & !pig;
+            let sum = (scores >> 8 & 0xff) + total;
+            won |= mask(sum as i32 >= goal as i32) & 1 << lane;
+            (self.total[lane], self.pig[lane]) = (total, pig);
+            self.index[lane] = index(scores, total);
         }
+        self.won = won;
     }
 
-    /// Counts the games of the lanes that have `won`, and starts new ones. An
-    /// idle lane plays on, as that is simplest, but is not counted.
+    /// Counts the games that were won, and starts new ones. An idle lane plays
+    /// on, as that is simplest, but is not counted.
     #[inline(always)]
-    fn finish(&mut self, won: u32, is_solitaire: bool, tally: &mut Tally) {
-        let mut left = won;
+    fn finish(&mut self, is_solitaire: bool, tally: &mut Tally) {
+        let mut left = self.won;
         while left != 0 {
             let lane = (left.trailing_zeros() % LANES) as usize;
             let outcome = match is_solitaire {
                 true => self.earlier_turns[lane],
-                false => self.scores[lane] / SEAT,
+                false => self.index[lane] / SEAT % 2,
             };
             tally.record(outcome + 1, (self.busy >> lane & 1).into());
-            (self.scores[lane], self.total[lane]) = (0, 0);
-            (self.earlier_turns[lane], self.looked_up[lane]) = (0, 0);
+            (self.index[lane], self.total[lane]) = (0, 0);
+            self.earlier_turns[lane] = 0;
             left &= left - 1;
         }
-        self.busy &= !restart(won & self.busy, &mut self.to_start);
+        self.busy &= !restart(self.won & self.busy, &mut self.to_start);
     }
 }
 
@@ -148,19 +170,6 @@ impl Tables {
         chunks: &[Chunk],
         check_in: CheckIn<'_>,
     ) -> Played {
-        match self.gain_bits {
-            ..=3 => self.play_sized::<V, 3>(decoder, chunks, check_in),
-            _ => self.play_sized::<V, 7>(decoder, chunks, check_in),
-        }
-    }
-
-    #[inline(always)]
-    fn play_sized<V: Vector, const GAIN: usize>(
-        &self,
-        decoder: &Decoder,
-        chunks: &[Chunk],
-        check_in: CheckIn<'_>,
-    ) -> Played {
         let lanes = |chunk: &Chunk| Lanes {
             busy: first_lanes(chunk.turns),
             to_start: chunk.turns.saturating_sub(LANES),
@@ -169,37 +178,46 @@ impl Tables {
         let mut all: Vec<_> = chunks.iter().map(lanes).collect();
         let mut generator = V::generator(&Seeds::new(chunks));
         let (mut rows, mut tally) = (decoder.rows::<V>(), Tally::default());
-        for block in 1u64.. {
+        for blocks in 1u64.. {
             if all.iter().all(|lanes| lanes.busy == 0) {
                 break;
-            } else if block.is_multiple_of(BLOCKS_PER_CHECK_IN) {
+            } else if blocks.is_multiple_of(BLOCKS_PER_CHECK_IN) {
                 check_in()?;
             }
             decoder.draw(&mut generator, &mut rows);
             decoder.decode(&mut rows);
-            let dice = decoder.dice(&rows);
-            for i in 0..BLOCK {
-                let pigs = dice.pig[i].store();
-                let mut gains = [pigs; GAIN];
-                for (bits, row) in gains.iter_mut().zip(dice.gain) {
-                    *bits = row[i].store();
+            self.play_block(&decoder.dice(&rows), &mut all, &mut tally);
+        }
+        Ok(tally)
+    }
+
+    /// Each part of a step is done for all the chunks, so that none has to wait
+    /// for what it has just stored.
+    #[inline(always)]
+    fn play_block<V: Vector>(
+        &self,
+        dice: &Dice<'_, V>,
+        all: &mut [Lanes],
+        tally: &mut Tally,
+    ) {
+        let words = &*self.words;
+        for i in 0..BLOCK {
+            match self.gain_bits {
+                ..=3 => deal::<V, 4>(dice, i, all),
+                _ => deal::<V, 8>(dice, i, all),
+            }
+            for lanes in all.iter_mut() {
+                match self.is_solitaire {
+                    true => lanes.step::<true>(self.goal),
+                    false => lanes.step::<false>(self.goal),
                 }
-                for (e, lanes) in all.iter_mut().enumerate().take(WIDTH) {
-                    let gain = gains.map(|bits| bits[e]);
-                    let won = lanes.roll(pigs[e], gain, self.goal);
-                    for word in &mut lanes.looked_up {
-                        *word = self.words[*word as usize % WORDS];
-                    }
-                    lanes.finish(won, self.is_solitaire, &mut tally);
-                }
-                for (lanes, pig) in all.iter_mut().zip(pigs) {
-                    match self.is_solitaire {
-                        true => lanes.decide::<true>(pig),
-                        false => lanes.decide::<false>(pig),
-                    }
+            }
+            for lanes in all.iter_mut() {
+                lanes.finish(self.is_solitaire, tally);
+                for (word, &index) in lanes.word.iter_mut().zip(&lanes.index) {
+                    *word = words[index as usize % WORDS];
                 }
             }
         }
-        Ok(tally)
     }
 }

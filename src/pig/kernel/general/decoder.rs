@@ -1,12 +1,19 @@
 //! Draws a block's words, and turns them into dice: rule 4 of docs/stream.md.
+//!
+//! A die's gates are applied one by one, each to a whole block. For the common
+//! dice, the build script has written them out as code, which keeps their wires
+//! in registers.
 
 use std::array;
 use std::cell::Cell;
 
-use super::synthesis::{FIRST_WORD, Gate, Kind, Wanted, Wire, synthesise};
+use super::synthesis::{FIRST_WORD, Gate, Kind, Wire, synthesise};
 use super::{BLOCK, Row};
+use crate::pig::Die;
+use crate::pig::faces::{self, Tables};
 use crate::pig::kernel::vector::{Vector, select};
-use crate::pig::layout::Layout;
+
+include!(concat!(env!("OUT_DIR"), "/draw_compiled.rs"));
 
 /// A face is worth at most 100.
 pub(in crate::pig::kernel) const MAX_GAIN_BITS: usize = 7;
@@ -21,6 +28,8 @@ pub(in crate::pig::kernel) struct Dice<'a, V> {
 
 pub(in crate::pig::kernel) struct Decoder {
     words: usize,
+    /// The die's place in [`faces::compiled`], if `draw` decodes it at once.
+    compiled: Option<usize>,
     /// Gates whose inputs are rows, each with the row of its result.
     program: Vec<(Gate, usize)>,
     /// The rows of `rolled`, of `pig` and of each bit of the gain.
@@ -29,22 +38,22 @@ pub(in crate::pig::kernel) struct Decoder {
 }
 
 impl Decoder {
-    pub(in crate::pig::kernel) fn new(layout: &Layout) -> Self {
-        let words = layout.words as usize;
-        let all = u64::MAX >> (64 - (1 << words));
-        let counts = if layout.rolls.is_some() { all } else { 0 };
-        let mut wanted = vec![
-            Wanted { table: layout.rolled, matters: counts },
-            Wanted { table: layout.pig, matters: all },
-        ];
-        let matters = all & !layout.pig;
-        wanted
-            .extend(layout.gain.iter().map(|&table| Wanted { table, matters }));
-        let (gates, results) = synthesise(layout.words, &wanted);
-
-        let (program, row_of) = allot(FIRST_WORD + words, &gates, &results);
+    pub(in crate::pig::kernel) fn new(die: Die, needs_rolled: bool) -> Self {
+        let faces = Vec::from_iter(die.faces());
+        let (tables, compiled) = (Tables::of(&faces), faces::compiled());
+        let words = tables.words as usize;
+        let compiled = compiled.iter().position(|known| *known == faces);
+        let (gates, results) = match compiled {
+            Some(_) => {
+                (vec![], (FIRST_WORD..).take(2 + tables.gain.len()).collect())
+            }
+            None => synthesise(&tables, needs_rolled),
+        };
+        let drawn = if compiled.is_some() { results.len() } else { words };
+        let (program, row_of) = allot(FIRST_WORD + drawn, &gates, &results);
         Self {
             words,
+            compiled,
             program,
             results: array::from_fn(|i| {
                 results.get(i).map_or(0, |&w| row_of[w])
@@ -67,12 +76,13 @@ impl Decoder {
         rows: &mut [Row<V>],
     ) {
         let rows = &mut rows[FIRST_WORD..];
-        match self.words {
-            1 => draw::<V, 1>(generator, rows),
-            2 => draw::<V, 2>(generator, rows),
-            3 => draw::<V, 3>(generator, rows),
-            4 => draw::<V, 4>(generator, rows),
-            5 => draw::<V, 5>(generator, rows),
+        match (self.compiled, self.words) {
+            (Some(die), _) => draw_compiled::<V>(die, generator, rows),
+            (_, 1) => draw::<V, 1>(generator, rows),
+            (_, 2) => draw::<V, 2>(generator, rows),
+            (_, 3) => draw::<V, 3>(generator, rows),
+            (_, 4) => draw::<V, 4>(generator, rows),
+            (_, 5) => draw::<V, 5>(generator, rows),
             _ => draw::<V, 6>(generator, rows),
         }
     }

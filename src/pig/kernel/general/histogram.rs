@@ -19,8 +19,8 @@
 
 use super::lanes::Ends;
 use super::{BLOCK, Row};
+use crate::pig::faces::bits_for;
 use crate::pig::kernel::vector::{Vector, gate};
-use crate::pig::layout::bits_for;
 
 /// The lowest bits of a value are told apart in registers, in one pass.
 const LEAF_BITS: usize = 2;

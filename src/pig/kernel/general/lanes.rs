@@ -9,9 +9,29 @@ use crate::pig::layout::{Counter, Layout};
 pub(in crate::pig::kernel) const MAX_BITS: usize = 12;
 
 /// The sizes that have a loop of their own, so that the counters stay in
-/// registers: bits of the gain and of the total, and bits of the rolls.
+/// registers: bits of the gain and of the total.
 const TOTAL_SIZES: [(u32, u32); 5] = [(3, 5), (4, 6), (5, 5), (6, 8), (7, 12)];
-const ROLL_SIZES: [u32; 4] = [0, 4, 7, 10];
+
+/// What a loop is compiled to do besides adding up the total.
+struct Kind {
+    roll_bits: u32,
+    /// The value is the number of rolls.
+    counts_rolls: bool,
+    /// Without a hold value, the total starts at 0 and never carries.
+    may_hold: bool,
+}
+
+/// The fastest first.
+const KINDS: [Kind; 8] = [
+    Kind { roll_bits: 0, counts_rolls: false, may_hold: true },
+    Kind { roll_bits: 3, counts_rolls: false, may_hold: false },
+    Kind { roll_bits: 4, counts_rolls: false, may_hold: true },
+    Kind { roll_bits: 7, counts_rolls: false, may_hold: false },
+    Kind { roll_bits: 7, counts_rolls: false, may_hold: true },
+    Kind { roll_bits: 4, counts_rolls: true, may_hold: true },
+    Kind { roll_bits: 7, counts_rolls: true, may_hold: true },
+    Kind { roll_bits: 10, counts_rolls: true, may_hold: true },
+];
 
 /// The turns that ended in each step of a block.
 pub(in crate::pig::kernel) struct Ends<V> {
@@ -51,28 +71,31 @@ impl<V: Vector> Sliced<V> {
 pub(in crate::pig::kernel) struct Lanes<V> {
     total: Sliced<V>,
     rolls: Sliced<V>,
-    /// Indices into [`TOTAL_SIZES`] and [`ROLL_SIZES`].
+    /// Indices into [`TOTAL_SIZES`] and [`KINDS`].
     sizes: (usize, usize),
-    counts_rolls: bool,
 }
 
 impl<V: Vector> Lanes<V> {
     #[inline(always)]
     pub(in crate::pig::kernel) fn new(layout: &Layout) -> Self {
-        let (gain, total) = (layout.gain.len() as u32, layout.total.bits);
+        let (gain, total) = (layout.die.gain.len() as u32, layout.total.bits);
         let rolls = layout.rolls.map_or(0, |counter| counter.bits);
+        let serves = |kind: &Kind| {
+            kind.roll_bits >= rolls
+                && kind.counts_rolls == layout.counts_rolls
+                && (kind.may_hold || layout.total.limit.is_none())
+        };
         let sizes = (
             TOTAL_SIZES
                 .iter()
                 .take_while(|s| s.0 < gain || s.1 < total)
                 .count(),
-            ROLL_SIZES.iter().take_while(|&&size| size < rolls).count(),
+            KINDS.iter().take_while(|kind| !serves(kind)).count(),
         );
         Self {
             total: Sliced::new(Some(layout.total), TOTAL_SIZES[sizes.0].1),
-            rolls: Sliced::new(layout.rolls, ROLL_SIZES[sizes.1]),
+            rolls: Sliced::new(layout.rolls, KINDS[sizes.1].roll_bits),
             sizes,
-            counts_rolls: layout.counts_rolls,
         }
     }
 }
@@ -87,16 +110,21 @@ impl<V: Vector> Advance<V> for Lanes<V> {
                         ($index, 0) => sized!($index, 0),
                         ($index, 1) => sized!($index, 1),
                         ($index, 2) => sized!($index, 2),
-                        ($index, _) => sized!($index, 3),
+                        ($index, 3) => sized!($index, 3),
+                        ($index, 4) => sized!($index, 4),
+                        ($index, 5) => sized!($index, 5),
+                        ($index, 6) => sized!($index, 6),
+                        ($index, _) => sized!($index, 7),
                     )*
                     _ => unreachable!("the largest size holds any total"),
                 }
             };
-            ($total:literal, $rolls:literal) => {
+            ($total:literal, $kind:literal) => {
                 self.steps::<
                     { TOTAL_SIZES[$total].0 as usize },
                     { TOTAL_SIZES[$total].1 as usize },
-                    { ROLL_SIZES[$rolls] as usize },
+                    { KINDS[$kind].roll_bits as usize },
+                    $kind,
                 >(dice, ends)
             };
         }
@@ -107,12 +135,17 @@ impl<V: Vector> Advance<V> for Lanes<V> {
 impl<V: Vector> Lanes<V> {
     #[inline(always)]
     #[allow(clippy::needless_range_loop, reason = "j is a bit's place")]
-    fn steps<const GAIN: usize, const TOTAL: usize, const ROLLS: usize>(
+    fn steps<
+        const GAIN: usize,
+        const TOTAL: usize,
+        const ROLLS: usize,
+        const KIND: usize,
+    >(
         &mut self,
         dice: &Dice<'_, V>,
         ends: &mut Ends<V>,
     ) -> V {
-        let counts_rolls = ROLLS > 0 && self.counts_rolls;
+        let Kind { counts_rolls, may_hold, .. } = KINDS[KIND];
         let (mut total, mut rolls) =
             ([V::splat(0); TOTAL], [V::splat(0); ROLLS]);
         total.copy_from_slice(&self.total.bits[..TOTAL]);
@@ -132,7 +165,8 @@ impl<V: Vector> Lanes<V> {
             for bit in &mut rolls {
                 (*bit, last) = (*bit ^ last, *bit & last);
             }
-            let pig = dice.pig[i];
+            let (pig, carry) =
+                (dice.pig[i], if may_hold { carry } else { V::splat(0) });
             let ended = gate!(carry, last, pig => carry | (last | pig));
             count = count.add(ended.count_ones());
             ends.ended[i] = ended;
@@ -148,7 +182,10 @@ impl<V: Vector> Lanes<V> {
                 }
             }
             for j in 0..TOTAL {
-                total[j] = select(ended, self.total.start[j], total[j]);
+                total[j] = match may_hold {
+                    true => select(ended, self.total.start[j], total[j]),
+                    false => total[j] & !ended,
+                };
             }
             for j in 0..ROLLS {
                 rolls[j] = select(ended, self.rolls.start[j], rolls[j]);

@@ -45,7 +45,10 @@ pub(super) struct Circuit {
 impl Circuit {
     pub(super) fn new(rules: &Rules) -> Self {
         let layout = Layout::new(rules);
-        Self { decoder: Decoder::new(&layout), layout }
+        Self {
+            decoder: Decoder::new(rules.die, layout.rolls.is_some()),
+            layout,
+        }
     }
 }
 

@@ -1,15 +1,17 @@
-//! Finds a short list of gates for some truth tables.
+//! Finds a short list of gates for the truth tables of a die.
+//!
+//! The build script uses this file too.
 
-use crate::pig::layout::TruthTable;
+use crate::pig::faces::{Tables, TruthTable};
 
 /// Wire 0 is always off and wire 1 always on. The words of a step come next,
 /// and then the gates' results.
-pub(super) type Wire = usize;
+pub(crate) type Wire = usize;
 
-pub(super) const FIRST_WORD: Wire = 2;
+pub(crate) const FIRST_WORD: Wire = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     And,
     Or,
     Xor,
@@ -20,24 +22,36 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gate {
-    pub(super) kind: Kind,
-    pub(super) inputs: [Wire; 3],
+pub(crate) struct Gate {
+    pub(crate) kind: Kind,
+    pub(crate) inputs: [Wire; 3],
 }
 
 /// A function that is asked for. It may be anything outside of `matters`.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
-    pub(super) table: TruthTable,
-    pub(super) matters: TruthTable,
+struct Wanted {
+    table: TruthTable,
+    matters: TruthTable,
 }
 
-/// The gates, and the wire that carries each of the `wanted` functions.
-pub(super) fn synthesise(
-    words: u32,
-    wanted: &[Wanted],
+/// The gates, and the wires that carry `rolled`, `pig` and each bit of the gain.
+/// The gain means nothing for a pig, and `rolled` nothing unless it is needed.
+pub(crate) fn synthesise(
+    die: &Tables,
+    needs_rolled: bool,
 ) -> (Vec<Gate>, Vec<Wire>) {
-    let words = words as usize;
+    let words = die.words as usize;
+    let all = u64::MAX >> (64 - (1 << words));
+    let mut wanted = vec![
+        Wanted {
+            table: die.rolled,
+            matters: if needs_rolled { all } else { 0 },
+        },
+        Wanted { table: die.pig, matters: all },
+    ];
+    let matters = all & !die.pig;
+    wanted.extend(die.gain.iter().map(|&table| Wanted { table, matters }));
+
     // The order in which the words are split on can halve the gates.
     let orders = (0..words).flat_map(|first| {
         let rising: Vec<_> =
