@@ -5,6 +5,32 @@ use crate::engine::Tally;
 use crate::pig::Hold;
 use crate::pig::kernel::vector::{Elements, Vector, gate};
 
+/// The turns that held in some steps, in which no lane holds twice.
+#[derive(Clone, Copy)]
+pub(super) struct Window<V> {
+    held: V,
+    /// Clear in the other lanes.
+    overshoot: [V; 3],
+}
+
+impl<V: Vector> Window<V> {
+    #[inline(always)]
+    pub(super) fn of(
+        Step { held, overshoot: [o0, o1, o2], .. }: Step<V>,
+    ) -> Self {
+        Self { held, overshoot: [o0 & held, o1 & held, o2 & held] }
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, Step { held, overshoot, .. }: Step<V>) {
+        self.held = self.held | held;
+        for (sum, bit) in self.overshoot.iter_mut().zip(overshoot) {
+            let old = *sum;
+            *sum = gate!(old, bit, held => old | (bit & held));
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Counters<V> {
     ended: V,
@@ -25,16 +51,9 @@ impl<V: Vector> Counters<V> {
     }
 
     #[inline(always)]
-    pub(super) fn count_held(&mut self, step: Step<V>) {
-        let Step { held, overshoot: [o0, o1, o2], .. } = step;
-        let masks = [
-            held,
-            held & o0,
-            held & o1,
-            held & o2,
-            gate!(o1, held, o0 => held & o0 & o1),
-            gate!(o2, held, o0 => held & o0 & o2),
-        ];
+    pub(super) fn count_held(&mut self, window: Window<V>) {
+        let Window { held, overshoot: [o0, o1, o2] } = window;
+        let masks = [held, o0, o1, o2, o0 & o1, o0 & o2];
         for (counter, mask) in self.held.iter_mut().zip(masks) {
             *counter = counter.add(mask.count_ones());
         }

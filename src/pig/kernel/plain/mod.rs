@@ -6,11 +6,11 @@ mod step;
 
 use std::array;
 
-use self::counters::Counters;
-use self::step::{AnyHold, HoldTwenty, Totals};
+use self::counters::{Counters, Window};
+use self::step::{AnyHold, HoldTwenty, Step, Totals};
 use super::LANES;
 use super::tail::{first_lanes, restart};
-use super::vector::{Elements, Seeds, Vector, select};
+use super::vector::{Elements, Seeds, Vector};
 use crate::engine::{Chunk, Tally};
 use crate::pig::Hold;
 
@@ -99,24 +99,32 @@ impl<V: Vector> Group<V> {
         totals: &mut impl Totals<V>,
         windows: u32,
     ) {
+        const { assert!(matches!(WINDOW, 1 | 2 | 4)) };
         let mut counters = Counters::new();
         for _ in 0..windows {
-            let mut window = totals.step(V::draw(&mut self.generator));
-            counters.count_ended(window.ended);
-            for _ in 1..WINDOW {
-                let step = totals.step(V::draw(&mut self.generator));
-                counters.count_ended(step.ended);
-                // A lane that has held keeps its overshoot.
-                for (bit, new) in
-                    window.overshoot.iter_mut().zip(step.overshoot)
-                {
-                    *bit = select(window.held, *bit, new);
-                }
-                window.held = window.held | step.held;
+            let mut window = Window::of(self.step(totals, &mut counters));
+            // Written out, since the compiler does not always unroll a loop.
+            if WINDOW > 1 {
+                window.add(self.step(totals, &mut counters));
+            }
+            if WINDOW > 2 {
+                window.add(self.step(totals, &mut counters));
+                window.add(self.step(totals, &mut counters));
             }
             counters.count_held(window);
         }
         self.counters.absorb(counters);
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        totals: &mut impl Totals<V>,
+        counters: &mut Counters<V>,
+    ) -> Step<V> {
+        let step = totals.step(V::draw(&mut self.generator));
+        counters.count_ended(step.ended);
+        step
     }
 
     /// Plays the last few hundred steps, in which lanes go idle. An idle
@@ -130,7 +138,7 @@ impl<V: Vector> Group<V> {
             let step = totals.step([w0 & mask, w1 & mask, w2 & mask]);
             let mut counters = Counters::new();
             counters.count_ended(step.ended);
-            counters.count_held(step);
+            counters.count_held(Window::of(step));
             self.counters.absorb(counters);
 
             let ended = step.ended.store();
