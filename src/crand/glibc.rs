@@ -1,9 +1,9 @@
 //! glibc's `rand()`: `r[i] = r[i-31] + r[i-3]`, without its lowest bit.
 
-use super::{MERSENNE_31, minimal_standard};
+use super::{MERSENNE_31, Window, minimal_standard};
 
-const LONG_LAG: usize = 31;
-const SHORT_LAG: usize = 3;
+pub(crate) const LONG_LAG: usize = 31;
+pub(crate) const SHORT_LAG: usize = 3;
 /// Values are made this many at a time, which spares a ring buffer's indexing.
 const BLOCK: usize = 128 * SHORT_LAG;
 /// `srand` throws this many values away.
@@ -33,6 +33,20 @@ impl Glibc {
         let mut glibc = Self { values, next: values.len() };
         glibc.for_each(WARM_UP, |_| ());
         glibc
+    }
+
+    pub(super) fn at(window: &Window) -> Self {
+        let mut values = [0; LONG_LAG + BLOCK];
+        values[BLOCK..].copy_from_slice(window);
+        Self { values, next: BLOCK }
+    }
+
+    pub(super) fn window(&self) -> Window {
+        let mut copy = self.clone();
+        std::array::from_fn(|_| {
+            copy.for_each(1, |_| ());
+            copy.values[copy.next - 1]
+        })
     }
 
     #[inline(always)]

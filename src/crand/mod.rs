@@ -2,10 +2,13 @@
 //! same numbers. Knows no game.
 
 mod glibc;
+mod jump;
 
 use std::fmt;
 
 use glibc::Glibc;
+pub(crate) use glibc::{LONG_LAG, SHORT_LAG};
+pub(crate) use jump::{Jump, Window};
 
 /// A C library, which decides what `rand()` returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +107,21 @@ impl CRand {
         })
     }
 
+    /// glibc's generator, which is about to give these values.
+    pub(crate) fn at(window: &Window) -> Self {
+        Self(State::Glibc(Box::new(Glibc::at(window))))
+    }
+
+    /// What is to come, if this is glibc's generator.
+    pub(crate) fn window(&self) -> Option<Window> {
+        match &self.0 {
+            State::Glibc(glibc) => Some(glibc.window()),
+            _ => None,
+        }
+    }
+
     /// Calls `rand()`.
+    #[inline]
     pub fn rand(&mut self) -> u32 {
         let mut value = 0;
         self.for_each(1, |next| value = next);

@@ -1,6 +1,6 @@
 use std::ops::ControlFlow::Break;
 
-use pigsim::{CRand, GradedTable, Hold, Libc, Reference, play_turn};
+use pigsim::{CRand, GradedTable, Hold, Libc, Reference, Tally, play_turn};
 use proptest::prelude::*;
 
 use crate::hold;
@@ -96,5 +96,25 @@ proptest! {
         };
         let mut ours = CRand::new(Libc::Glibc, seed);
         prop_assert!(real.into_iter().all(|value| value == ours.rand()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn stretches_on_any_threads_equal_one_turn_after_another(
+        seed: u32,
+        value in prop_oneof![1..=30u32, 1..=1000u32],
+        turns in 10_000..600_000u64,
+        threads in 1..=5usize,
+    ) {
+        let (mut rand, mut counts) = (CRand::new(Libc::Glibc, seed), [0; 1006]);
+        for _ in 0..turns {
+            counts[play_turn(hold(value), || rand.rand() % 6 + 1) as usize] += 1;
+        }
+        let run = Reference::new(turns).seed(seed).hold(hold(value));
+        let tally = run.threads(threads).run().unwrap();
+        prop_assert_eq!(tally, Tally::from_counts((0..).zip(counts)).unwrap());
     }
 }

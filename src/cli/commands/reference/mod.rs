@@ -14,7 +14,7 @@ use crate::classroom::Assignment;
 use crate::classroom::edition::Edition;
 use crate::cli::meter::Meter;
 use crate::cli::plot_file::PlotOption;
-use crate::cli::{Status, options, output, signals};
+use crate::cli::{Status, options, output, pool, signals};
 use crate::crand::{CRand, Libc};
 use crate::engine::{Tally, Turns};
 use crate::pig::{Die, Exact, GradedTable, Hold, Outcome, Reference};
@@ -135,6 +135,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         None if args.trace && !plot.is_wanted() => return Ok(Status::Done),
         None => play(
             Reference::new(turns.get()).libc(libc).seed(seed).hold(hold),
+            turns,
             args.quiet,
         )?,
     };
@@ -165,7 +166,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     Ok(conclude([printed, plot.write(|| summary.svg())], signals::status()))
 }
 
-fn play(reference: Reference, quiet: bool) -> Result<Tally> {
+fn play(reference: Reference, turns: Turns, quiet: bool) -> Result<Tally> {
+    // A short run starts no threads, and one that gets none plays on alone.
+    let threads = (turns.get() > 1 << 22).then(|| pool::start(None, quiet));
+    let reference =
+        reference.threads(threads.and_then(Result::ok).unwrap_or(1));
     signals::catch()?;
     let mut meter = Meter::start(quiet);
     Ok(reference.run_with(|now| meter.watch(now, 0.0, now.target() as f64))?)

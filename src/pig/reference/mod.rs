@@ -1,6 +1,8 @@
 //! The assignment's simulation: `srand(seed)` once, then `rand() % 6 + 1` for
 //! each die.
 
+mod lanes;
+
 use std::ops::ControlFlow;
 
 use crate::crand::{CRand, Libc};
@@ -53,13 +55,14 @@ pub struct Reference {
     seed: u32,
     hold: Hold,
     libc: Libc,
+    threads: usize,
 }
 
 impl Reference {
     /// Plans 1 to 10¹⁸ turns, with seed 1000, hold 20 and glibc.
     pub fn new(turns: u64) -> Self {
         let hold = Hold::default();
-        Self { turns, seed: DEFAULT_SEED, hold, libc: Libc::Glibc }
+        Self { turns, seed: DEFAULT_SEED, hold, libc: Libc::Glibc, threads: 1 }
     }
 
     /// Sets the argument of `srand`.
@@ -75,6 +78,12 @@ impl Reference {
     /// Sets whose `rand()` rolls the dice.
     pub fn libc(self, libc: Libc) -> Self {
         Self { libc, ..self }
+    }
+
+    /// Shares glibc's dice among so many threads of the current rayon pool.
+    #[doc(hidden)]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
     }
 
     /// Plays every turn, on this thread.
@@ -116,8 +125,14 @@ impl Reference {
         let mut rand = CRand::new(self.libc, self.seed);
         let mut tally = Tally::default();
         while tally.total() < target {
-            let turns = TURNS_BETWEEN_LOOKS.min(target - tally.total());
-            tally.absorb(&play_turns(turns, self.hold, &mut rand, die));
+            let (left, hold) = (target - tally.total(), self.hold);
+            // A die ends one turn at most, and one more turn is finished.
+            let mut fast =
+                |groups| lanes::play(&mut rand, hold, left - 1, groups);
+            let played = fast(self.threads).or_else(|| fast(1));
+            tally.absorb(&played.unwrap_or_else(|| {
+                play_turns(left.min(TURNS_BETWEEN_LOOKS), hold, &mut rand, die)
+            }));
             if watch(&tally).is_break() {
                 break;
             }
