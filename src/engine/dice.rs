@@ -1,11 +1,30 @@
 //! The dice of a user's own trial, and the loop that runs such a trial.
 
-use rand::Rng;
+use std::convert::Infallible;
+
+use rand::{Rng, SeedableRng, TryRng};
 use rand_pcg::Pcg32;
 
-use super::{CheckIn, Chunk, Fault, MAX_OUTCOME, Played, Tally};
+use super::{CheckIn, Chunk, Fault, MAX_OUTCOME, Played, Stream, Tally, Turns};
 
 /// Fair dice for a trial. They roll the same on every machine and release.
+///
+/// They are also a generator of the `rand` crate, version 0.10, so `random()`,
+/// `shuffle` and `WeightedIndex` work with them. What those give may change
+/// between releases of `rand`, while [`roll`](Self::roll) never does.
+///
+/// A unit test can make dice from a seed. They roll what the first trials of a
+/// run with that seed get.
+///
+/// ```
+/// use pigsim::{Dice, Trials};
+/// use rand::{RngExt, SeedableRng};
+///
+/// let trial = |dice: &mut Dice| dice.roll(1000) + u32::from(dice.random::<bool>());
+/// let first = trial(&mut Dice::seed_from_u64(7));
+/// assert_eq!(Trials::new(1).seed(7).run(trial)?.count(first), 1);
+/// # Ok::<(), pigsim::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Dice {
     rng: Pcg32,
@@ -33,6 +52,38 @@ impl Dice {
                 return (scaled >> 32) as u32 + 1;
             }
         }
+    }
+}
+
+impl TryRng for Dice {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.rng.try_next_u32()
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.rng.try_next_u64()
+    }
+
+    #[inline]
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.rng.try_fill_bytes(bytes)
+    }
+}
+
+impl SeedableRng for Dice {
+    /// A run's seed, with its lowest byte first.
+    type Seed = [u8; 8];
+
+    fn from_seed(seed: Self::Seed) -> Self {
+        Self::seed_from_u64(u64::from_le_bytes(seed))
+    }
+
+    fn seed_from_u64(seed: u64) -> Self {
+        Self::new(Stream { seed, turns: Turns::MAX }.open(0..1).remove(0).rng)
     }
 }
 

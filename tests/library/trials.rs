@@ -121,3 +121,18 @@ fn a_tally_is_built_added_and_printed() {
         Err(TallyError::OutcomeOutOfRange(u32::MAX))
     );
 }
+
+#[test]
+fn dice_serve_the_rand_crate() {
+    use rand::seq::SliceRandom;
+
+    let fixed_cards = |dice: &mut Dice| {
+        let mut cards = [0, 1, 2];
+        cards.shuffle(dice);
+        (0..).zip(cards).filter(|(place, card)| place == card).count() as u32
+    };
+    let tally = Trials::new(600_000).run(fixed_cards).unwrap();
+    for (fixed, ways) in [(0, 2.0), (1, 3.0), (2, 0.0), (3, 1.0)] {
+        assert!((tally.estimate(fixed).value - ways / 6.0).abs() < 0.003);
+    }
+}
