@@ -33,7 +33,7 @@ impl Request {
         &self,
         experiment: Experiment,
         workers: impl FnOnce() -> Result<Workers<'a>, Error>,
-        watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+        mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
         let turns = Some(Turns::new(self.turns)?);
         let run = Run::new(experiment, self.seed, turns, self.shard);
@@ -43,6 +43,6 @@ impl Request {
             Some(path) => plan.kept_in(RunFile::open(path)?, &workers)?,
             None => plan,
         };
-        plan.play(&workers, watch).into_tally()
+        plan.play(&workers, &mut watch).into_tally()
     }
 }

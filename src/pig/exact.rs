@@ -2,40 +2,17 @@
 //! simulations, which never use it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use num_bigint::BigUint;
 use num_rational::Ratio;
-use num_traits::{Float, One, ToPrimitive, Zero};
+use num_traits::{Float, One, Zero};
 
+use super::fraction::{Fraction, quotient};
 use super::game::{Contest, UNWATCHED};
 use super::{Game, Hold, Outcome, Rules};
 use crate::engine::Tally;
 use crate::error::Error;
 use crate::stats::{self, Chance, Fit};
-
-/// An exact fraction of any size. It displays in lowest terms, as `10/3`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fraction(Ratio<BigUint>);
-
-impl Fraction {
-    /// The nearest `f64`, even where numerator and denominator fit none.
-    pub fn to_f64(&self) -> f64 {
-        quotient(self.0.numer(), self.0.denom())
-    }
-}
-
-fn quotient(numerator: &BigUint, denominator: &BigUint) -> f64 {
-    Ratio::new_raw(numerator.clone(), denominator.clone())
-        .to_f64()
-        .unwrap_or(f64::NAN)
-}
-
-impl fmt::Display for Fraction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
 
 /// The true probability of each outcome, worked out from the rules.
 ///
@@ -193,6 +170,49 @@ impl Exact {
     pub fn mean(&self) -> Fraction {
         let rows = self.weights.iter();
         self.fraction(rows.map(|(outcome, weight)| weight * outcome).sum())
+    }
+
+    /// The probability of `outcome` or more.
+    pub fn at_least(&self, outcome: u32) -> Fraction {
+        self.fraction(self.weights.range(outcome..).map(|row| row.1).sum())
+    }
+
+    /// The standard deviation of the outcome.
+    pub fn standard_deviation(&self) -> f64 {
+        let moment = |power| -> BigUint {
+            self.weights.iter().map(|(x, weight)| weight * x.pow(power)).sum()
+        };
+        let variance = moment(2) * &self.scale - moment(1).pow(2);
+        // The root is a whole number, so it gets 64 more bits to work with.
+        quotient(&(variance << 128u8).sqrt(), &(&self.scale << 64u8))
+    }
+
+    /// The [`quantile`](Self::quantile) at one half.
+    pub fn median(&self) -> u32 {
+        self.quantile(0.5).expect("some outcome is possible")
+    }
+
+    /// The lowest outcome that, with those below it, has a probability of at
+    /// least `share`. `None` if `share` is not from 0 to 1.
+    pub fn quantile(&self, share: f64) -> Option<u32> {
+        let mut sum = BigUint::zero();
+        let rising = self.weights.iter().map(|(&outcome, weight)| {
+            sum += weight;
+            (outcome, quotient(&sum, &self.scale))
+        });
+        stats::quantile(rising, share)
+    }
+
+    /// [`at_least`](Self::at_least) for many outcomes, in a single pass.
+    #[doc(hidden)]
+    pub fn tails(&self) -> impl Fn(u32) -> f64 + use<> {
+        let mut sum = BigUint::zero();
+        let falling = self.weights.iter().rev().map(|(&outcome, weight)| {
+            sum += weight;
+            (outcome, quotient(&sum, &self.scale))
+        });
+        let tails: BTreeMap<_, _> = falling.collect();
+        move |outcome| tails.range(outcome..).next().map_or(0.0, |row| *row.1)
     }
 
     /// Tests `tally` against this distribution with Pearson's chi-square.

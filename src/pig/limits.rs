@@ -7,7 +7,7 @@ use crate::limits::{MAX_HOLD, MAX_ROLLS};
 
 /// The total at which a player stops rolling: 1 to 1000. The default is 20.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Hold(u32);
+pub struct Hold(pub(super) u32);
 
 impl Hold {
     pub(crate) const MAX: Self = Self(MAX_HOLD);
@@ -26,6 +26,7 @@ impl Hold {
     }
 
     /// The hold value as a number.
+    #[inline]
     pub const fn get(self) -> u32 {
         self.0
     }
@@ -51,7 +52,7 @@ impl fmt::Display for Hold {
 
 /// The number of rolls after which a player stops: 1 to 100.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rolls(u32);
+pub struct Rolls(pub(super) u32);
 
 impl Rolls {
     pub(crate) const MAX: Self = Self(MAX_ROLLS);
@@ -70,6 +71,7 @@ impl Rolls {
     }
 
     /// The rolls as a number.
+    #[inline]
     pub const fn get(self) -> u32 {
         self.0
     }

@@ -4,6 +4,7 @@
 mod die;
 mod exact;
 mod faces;
+mod fraction;
 pub(crate) mod game;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
@@ -17,7 +18,8 @@ mod rules;
 mod tests;
 
 pub use die::Die;
-pub use exact::{Exact, Fraction};
+pub use exact::Exact;
+pub use fraction::Fraction;
 pub use game::{Game, Goal, Player, Position};
 pub use graded::GradedTable;
 #[cfg(feature = "classroom")]

@@ -94,6 +94,7 @@ impl Rules {
         Self { hold, rolls, ..self }
     }
 
+    #[inline]
     pub(crate) fn hold_value(&self) -> Option<Hold> {
         self.hold.or(self.rolls.is_none().then(Hold::default))
     }
@@ -104,6 +105,7 @@ impl Rules {
     }
 
     /// Whether a turn holds with this total after this many rolls.
+    #[inline]
     pub(crate) fn holds(&self, total: u32, rolls: u32) -> bool {
         self.hold_value().is_some_and(|hold| total >= hold.get())
             || self.rolls.is_some_and(|limit| rolls >= limit.get())
@@ -187,6 +189,36 @@ impl Rules {
             text += ", counting rolls";
         }
         text
+    }
+}
+
+/// Rules for a sweep to look beyond its range with. They may be a little past
+/// the limits, which is harmless for working out a mean.
+#[cfg(feature = "report")]
+impl Rules {
+    /// A hold value on this `side` that has a better mean score, if any has.
+    pub(crate) fn with_better_hold(
+        self,
+        side: std::cmp::Ordering,
+    ) -> Option<Self> {
+        let own = self.hold_value()?.get();
+        // A roll pays as long as its mean gain is above its mean loss.
+        let gains: u32 = self.die.faces().sum();
+        let best = match self.die.pigs() {
+            0 => u32::MAX,
+            pigs => gains.div_ceil(pigs),
+        };
+        let hold = best.min(own + self.die.highest()).max(1);
+        (hold.cmp(&own) == side).then(|| self.hold(Hold(hold)))
+    }
+
+    /// One roll more or one less.
+    pub(crate) fn with_next_rolls(
+        self,
+        side: std::cmp::Ordering,
+    ) -> Option<Self> {
+        let rolls = self.rolls?.get().checked_add_signed(side as i32)?;
+        (rolls > 0).then(|| self.rolls(Rolls(rolls)))
     }
 }
 

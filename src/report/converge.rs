@@ -141,7 +141,7 @@ impl ConvergeReport {
                     decimal(step.expected_error, places)
                 }),
                 &column("Coverage", &|step| {
-                    format!("{:.1}%", 100.0 * step.coverage)
+                    decimal(100.0 * step.coverage, 1) + "%"
                 }),
             ],
         )?;

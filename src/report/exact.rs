@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use super::Format;
 use super::data::{self, Record};
 use super::layout::{Column, bars, fits_page, write_grid, write_wrapped};
+use super::spread::Spread;
 use super::subject::capitalised;
 use crate::engine::Tally;
 use crate::pig::{Exact, Fraction, GradedTable};
 use crate::run::Experiment;
+use crate::stats::scientific;
 
 /// More fractions than these are not spelled out below a table.
 const FEW_ROWS: usize = 7;
@@ -16,22 +18,31 @@ const FEW_ROWS: usize = 7;
 pub struct ExactReport {
     pub(super) experiment: Experiment,
     pub(super) rows: Vec<(u32, Fraction)>,
+    /// For each row, the chance of its outcome or more.
+    at_least: Vec<f64>,
     mean: Fraction,
+    spread: Spread,
 }
 
 /// Twelve decimals, or nine significant digits of a tiny value.
-fn digits(fraction: &Fraction) -> String {
-    match fraction.to_f64() {
-        value if value == 0.0 || value >= 1e-4 => format!("{value:.12}"),
-        value => format!("{value:.8e}"),
+fn digits(value: f64) -> String {
+    match value {
+        0.0 | 1e-4.. => format!("{value:.12}"),
+        _ => scientific(value, 8),
     }
 }
 
 impl ExactReport {
     pub fn new(experiment: Experiment, exact: &Exact) -> Self {
         let row = |outcome| (outcome, exact.probability(outcome));
-        let rows = experiment.rows(&Tally::default()).into_iter().map(row);
-        Self { rows: rows.collect(), mean: exact.mean(), experiment }
+        let outcomes = experiment.rows(&Tally::default()).into_iter();
+        Self {
+            rows: outcomes.clone().map(row).collect(),
+            at_least: outcomes.map(exact.tails()).collect(),
+            mean: exact.mean(),
+            spread: Spread::of(exact),
+            experiment,
+        }
     }
 
     /// A game is solved in floating point, so it has no true fractions.
@@ -41,7 +52,7 @@ impl ExactReport {
 
     fn both(&self, value: &Fraction) -> Record {
         Record::new()
-            .with("exact", value.to_f64())
+            .with("exact", value.for_report())
             .with("fraction", self.fraction(value))
     }
 
@@ -51,9 +62,14 @@ impl ExactReport {
         format: Format,
     ) -> io::Result<()> {
         let key = self.experiment.names().outcome;
-        let records = (self.rows.iter()).map(|(outcome, chance)| {
-            Record::new().with(key, *outcome).and(&self.both(chance))
-        });
+        let records = (self.rows.iter().zip(&self.at_least)).map(
+            |((outcome, chance), &tail)| {
+                Record::new()
+                    .with(key, *outcome)
+                    .and(&self.both(chance))
+                    .with("at_least", tail)
+            },
+        );
         match format {
             Format::Table => self.write_table(out),
             Format::Graded => {
@@ -64,13 +80,17 @@ impl ExactReport {
                     GradedTable { rows: std::array::from_fn(row) }
                 )
             }
-            Format::Csv => data::write_csv(out, records),
+            Format::Csv => data::write_csv(
+                out,
+                records.map(|row| row.and(&self.spread.record())),
+            ),
             Format::Json => {
                 let report = Record::new()
                     .with("mode", "exact")
                     .and(&self.experiment.record())
                     .with_list("outcomes", records)
-                    .with_record("mean", self.both(&self.mean));
+                    .with_record("mean", self.both(&self.mean))
+                    .and(&self.spread.record());
                 data::write_json(out, &report)
             }
         }
@@ -84,24 +104,34 @@ impl ExactReport {
         let chances = || self.rows.iter().map(|(_, chance)| chance);
         let name = capitalised(self.experiment.names().outcome);
         let outcome = Column::right(&name, self.rows.iter().map(|row| row.0));
-        let value = Column::right("Probability", chances().map(digits));
+        let value = Column::right(
+            "Probability",
+            chances().map(Fraction::for_report).map(digits),
+        );
+        let tail = Column::right(
+            "At least",
+            self.at_least.iter().copied().map(digits),
+        );
         let fraction =
             Column::right("Fraction", chances().flat_map(|p| self.fraction(p)));
-        let bar = bars(&chances().map(Fraction::to_f64).collect::<Vec<_>>());
+        let bar =
+            bars(&chances().map(Fraction::for_report).collect::<Vec<_>>());
 
         write_wrapped(out, &(self.title() + "\n"), "")?;
-        if self.experiment.game().is_some() {
+        if self.experiment.is_duel() {
             write_grid(out, &[&outcome, &value, &bar])?;
-        } else if fits_page(&[&outcome, &value, &fraction, &bar]) {
-            write_grid(out, &[&outcome, &value, &fraction, &bar])?;
+        } else if self.experiment.game().is_some() {
+            write_grid(out, &[&outcome, &value, &tail, &bar])?;
+        } else if fits_page(&[&outcome, &value, &fraction, &tail, &bar]) {
+            write_grid(out, &[&outcome, &value, &fraction, &tail, &bar])?;
         } else if self.rows.len() <= FEW_ROWS {
-            write_grid(out, &[&outcome, &value, &bar])?;
+            write_grid(out, &[&outcome, &value, &tail, &bar])?;
             for (outcome, chance) in &self.rows {
                 writeln!(out, "\n{name} {outcome} as a fraction:")?;
                 write_wrapped(out, &chance.to_string(), "")?;
             }
         } else {
-            write_grid(out, &[&outcome, &value, &bar])?;
+            write_grid(out, &[&outcome, &value, &tail, &bar])?;
             writeln!(
                 out,
                 "\nThe fractions are too long for this table; CSV and JSON \
@@ -111,10 +141,15 @@ impl ExactReport {
         writeln!(out)?;
         let legend = self.experiment.legend(self.rows.last().map(|row| row.0));
         let mean = (!self.experiment.is_duel()).then(|| {
-            let values = [digits(&self.mean)].into_iter();
+            let values = [digits(self.mean.for_report())].into_iter();
             let values =
                 Vec::from_iter(values.chain(self.fraction(&self.mean)));
-            format!("{}: {}", self.experiment.names().mean, values.join(" = "))
+            let spread = self.spread.sentence(None, 12);
+            format!(
+                "{}: {}\n{spread}",
+                self.experiment.names().mean,
+                values.join(" = ")
+            )
         });
         legend.iter().chain(&mean).try_for_each(|s| write_wrapped(out, s, ""))
     }

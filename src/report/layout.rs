@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use textwrap::core::display_width;
 
+pub use crate::stats::decimal;
 use crate::stats::{Confidence, Estimate, decimals_for};
 
 pub const PAGE_WIDTH: usize = 80;
@@ -88,15 +89,6 @@ pub fn write_wrapped(
     writeln!(out, "{}", textwrap::fill(text, options))
 }
 
-/// `value` to `places` decimals, or in scientific form if that would show 0.
-pub fn decimal(value: f64, places: usize) -> String {
-    if value != 0.0 && value.abs() < 0.5 / 10f64.powi(places as i32) {
-        format!("{value:.1e}")
-    } else {
-        format!("{value:.places$}")
-    }
-}
-
 /// The decimals that the widest of these estimates' intervals supports.
 pub fn decimals(estimates: impl IntoIterator<Item = Estimate>) -> usize {
     /// With more, an estimate and its interval would not fit the page.
@@ -130,12 +122,14 @@ pub fn in_words(number: f64) -> String {
     format!("{scaled:.places$}{}", names[group])
 }
 
-/// Bars in eighths of a character. The largest value fills ten characters.
+/// Bars in eighths of a character. The largest value fills ten characters, and
+/// only 0 has no bar.
 pub fn bars(values: &[f64]) -> Column {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let bar = |&value: &f64| {
         let length = (value / largest * 80.0).round() as usize;
+        let length = length.max(usize::from(value > 0.0));
         "█".repeat(length / 8) + EIGHTHS[length % 8]
     };
     Column::left("", values.iter().map(bar))

@@ -13,6 +13,7 @@ pub mod finding;
 pub mod layout;
 mod league;
 mod plot;
+mod spread;
 mod subject;
 mod summary;
 mod summary_table;

@@ -52,7 +52,7 @@ impl Experiment {
     }
 
     /// One outcome in words: `score 0`, `5 rolls` or `winner 1`.
-    pub(super) fn event(&self, outcome: u32) -> String {
+    pub(crate) fn event(&self, outcome: u32) -> String {
         let name = self.names().outcome;
         match name.strip_suffix('s') {
             Some(noun) => plural(outcome.into(), noun),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::Format;
 use super::data::{self, Record};
+use super::spread::Spread;
 use crate::crand::Libc;
 use crate::engine::STREAM_VERSION;
 use crate::pig::{Exact, GradedTable};
@@ -12,6 +13,7 @@ use crate::show::range_list;
 use crate::stats::{Confidence, Estimate, Fit};
 
 const ESTIMATE: [&str; 3] = ["estimate", "low", "high"];
+const AT_LEAST: [&str; 3] = ["at_least", "at_least_low", "at_least_high"];
 
 pub struct Summary {
     pub(super) run: Run,
@@ -21,8 +23,10 @@ pub struct Summary {
     pub(super) level: Confidence,
     pub rows: Vec<Row>,
     pub(super) mean: Estimate,
+    pub(super) spread: Spread,
     /// `None` where there is no exact answer.
     pub(super) exact_mean: Option<f64>,
+    pub(super) exact_spread: Option<Spread>,
     /// `None` then too, and if there are too few turns for the test.
     pub(super) fit: Option<Fit>,
 }
@@ -33,6 +37,8 @@ pub struct Row {
     pub estimate: Estimate,
     pub exact: Option<f64>,
     pub z: Option<f64>,
+    pub(super) at_least: Estimate,
+    pub(super) exact_at_least: Option<f64>,
 }
 
 impl Summary {
@@ -45,6 +51,7 @@ impl Summary {
     pub fn beside(exact: Option<&Exact>, run: Run, level: Confidence) -> Self {
         let tally = &run.tally;
         let turns = tally.total();
+        let tails = exact.map(Exact::tails);
         let row = |outcome| {
             let count = tally.count(outcome);
             let chance = exact.map(|exact| exact.chance(outcome));
@@ -55,6 +62,8 @@ impl Summary {
                 exact: chance.map(|chance| chance.of),
                 z: chance
                     .and_then(|chance| chance.z(chance.compare(count, turns))),
+                at_least: tally.at_least_at(outcome, level),
+                exact_at_least: tails.as_ref().map(|tail| tail(outcome)),
             }
         };
         Self {
@@ -63,7 +72,9 @@ impl Summary {
             level,
             rows: run.experiment.rows(tally).into_iter().map(row).collect(),
             mean: tally.mean_at(level),
-            exact_mean: exact.map(|exact| exact.mean().to_f64()),
+            exact_mean: exact.map(|exact| exact.mean().for_report()),
+            spread: Spread::of_counts(tally),
+            exact_spread: exact.map(Spread::of),
             fit: exact.and_then(|exact| exact.fit(tally)),
             run,
         }
@@ -114,9 +125,12 @@ impl Summary {
                     .and(&self.run.experiment.columns())
                     .with(self.run.experiment.names().count, self.turns())
                     .with("complete", self.complete);
-                let rows =
-                    self.rows.iter().map(|row| self.row(Some(row)).and(&run));
-                data::write_csv_under(out, &self.row(None).and(&run), rows)
+                let line = |row| {
+                    let first = self.row(row).and(&run);
+                    first.and(&self.tail(row)).and(&self.spread.record())
+                };
+                let rows = self.rows.iter().map(Some).map(line);
+                data::write_csv_under(out, &line(None), rows)
             }
             Format::Json => data::write_json(out, &self.record()),
         }
@@ -133,6 +147,13 @@ impl Summary {
             .with_estimate(ESTIMATE, row.map(|row| row.estimate))
             .with_some("exact", is_known.then(|| row?.exact))
             .with_some("z", is_known.then(|| row?.z))
+    }
+
+    fn tail(&self, row: Option<&Row>) -> Record {
+        let exact = self.exact_mean.map(|_| row?.exact_at_least);
+        Record::new()
+            .with_estimate(AT_LEAST, row.map(|row| row.at_least))
+            .with_some("at_least_exact", exact)
     }
 
     fn record(&self) -> Record {
@@ -167,9 +188,13 @@ impl Summary {
             .with("confidence", self.level.get())
             .with_list(
                 "outcomes",
-                self.rows.iter().map(|row| self.row(Some(row))),
+                self.rows
+                    .iter()
+                    .map(Some)
+                    .map(|row| self.row(row).and(&self.tail(row))),
             )
             .with_record("mean", mean)
+            .and(&self.spread.record())
             .with_record("fit", fit)
     }
 }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use super::layout::{
     Column, bars, decimal, decimals, fits_page, percent, write_grid,
-    write_wrapped,
+    write_grids, write_wrapped,
 };
 use super::subject::capitalised;
 use super::summary::{Row, Summary};
 use crate::show::{grouped, plural, shorten};
-use crate::stats::{Fit, REJECT_BELOW};
+use crate::stats::{Estimate, Fit, Notation, REJECT_BELOW};
 
 const UNUSUAL_BELOW: f64 = 0.01;
 /// A longer table leaves out the outcomes that never came up.
@@ -94,10 +94,14 @@ impl Summary {
         let experiment = &self.run.experiment;
         let fit =
             self.exact_mean.map(|_| fit_sentence(self.fit, experiment.noun()));
+        let [mean, spread] = self
+            .centre_sentences()
+            .map(|s| (!experiment.is_duel()).then_some(s));
         let all = [
             hidden,
             experiment.legend(rows.last().map(|row| row.outcome)),
-            (!experiment.is_duel()).then(|| self.mean_sentence()),
+            mean,
+            spread,
             fit,
             self.misses_sentence(&rows),
         ];
@@ -107,31 +111,46 @@ impl Summary {
     /// The outcome, the count, and then the statistics.
     pub fn columns(&self) -> Vec<Column> {
         let rows = self.shown_rows();
-        let places = decimals(rows.iter().map(|row| row.estimate));
-        let column = |heading: &str, cell: &dyn Fn(&Row) -> String| {
-            Column::right(heading, rows.iter().map(|row| cell(row)))
-        };
+        let outcomes = rows.iter().map(|row| row.outcome);
         let heading = capitalised(self.run.experiment.names().outcome);
         let mut columns = vec![
-            column(&heading, &|row| row.outcome.to_string()),
-            column("Count", &|row| grouped(row.count)),
-            column("Estimate", &|row| {
-                format!("{:.places$}", row.estimate.value)
-            }),
-            column(&format!("{} interval", percent(self.level)), &|row| {
-                let (low, high) = row.estimate.interval.unwrap_or_default();
-                format!("{low:.places$} to {high:.places$}")
-            }),
+            Column::right(&heading, outcomes),
+            Column::right("Count", rows.iter().map(|row| grouped(row.count))),
+        ];
+        columns.extend(self.estimates("Estimate", |r| (r.estimate, r.exact)));
+        if self.exact_mean.is_some() {
+            let cell = |row: &&Row| match row.z {
+                Some(z @ 0.0..) => format!("+{}", decimal(z.abs(), 2)),
+                Some(z) => decimal(z, 2),
+                None => "-".into(),
+            };
+            columns.push(Column::right("z", rows.iter().map(cell)));
+        }
+        columns
+    }
+
+    /// The columns of some estimates, their intervals and any exact values.
+    fn estimates(
+        &self,
+        heading: &str,
+        values: fn(&Row) -> (Estimate, Option<f64>),
+    ) -> Vec<Column> {
+        let rows: Vec<_> = self.shown_rows().into_iter().map(values).collect();
+        let places = decimals(rows.iter().map(|row| row.0));
+        let cells = || {
+            rows.iter().map(|&(e, exact)| (Notation::of(e, places), e, exact))
+        };
+        let mut columns = vec![
+            Column::right(heading, cells().map(|(n, e, _)| n.show(e.value))),
+            Column::right(
+                &format!("{} interval", percent(self.level)),
+                cells()
+                    .map(|(n, e, _)| n.range(e.interval.unwrap_or_default())),
+            ),
         ];
         if self.exact_mean.is_some() {
-            columns.extend([
-                column("Exact", &|row| {
-                    decimal(row.exact.unwrap_or(0.0), places)
-                }),
-                column("z", &|row| {
-                    row.z.map_or("-".into(), |z| format!("{z:+.2}"))
-                }),
-            ]);
+            let exact = cells().flat_map(|(n, _, exact)| Some(n.show(exact?)));
+            columns.push(Column::right("Exact", exact));
         }
         columns
     }
@@ -142,20 +161,31 @@ impl Summary {
             (self.columns(), bars(&counts.collect::<Vec<_>>()));
         let all: Vec<_> = columns.iter().chain([&bar]).collect();
         if fits_page(&all) {
-            return write_grid(out, &all);
+            write_grid(out, &all)?;
+        } else {
+            write_grid(out, &[all[0], all[1], &bar])?;
+            writeln!(out)?;
+            write_grids(out, &[&all[..1], &all[2..columns.len()]].concat())?;
         }
-        write_grid(out, &[all[0], all[1], &bar])?;
+        if self.run.experiment.is_duel() {
+            return Ok(());
+        }
+        let tails =
+            self.estimates("At least", |r| (r.at_least, r.exact_at_least));
         writeln!(out)?;
-        write_grid(out, &[&all[..1], &all[2..columns.len()]].concat())
+        write_grids(out, &Vec::from_iter([all[0]].into_iter().chain(&tails)))
     }
 
-    fn mean_sentence(&self) -> String {
+    /// The mean, the standard deviation and the median.
+    fn centre_sentences(&self) -> [String; 2] {
         let (experiment, places) =
             (&self.run.experiment, decimals([self.mean]));
+        let notation = Notation::of(self.mean, places);
         let interval = match self.mean.interval {
-            Some((low, high)) => format!(
-                "{} interval {low:.places$} to {high:.places$}",
-                percent(self.level)
+            Some(ends) => format!(
+                "{} interval {}",
+                percent(self.level),
+                notation.range(ends)
             ),
             None => format!(
                 "no interval, as every {} ended the same",
@@ -164,13 +194,14 @@ impl Summary {
         };
         let exact = self
             .exact_mean
-            .map(|mean| format!("; exact {}", decimal(mean, places)));
-        format!(
+            .map(|mean| format!("; exact {}", notation.show(mean)));
+        let mean = format!(
             "{}: {} ({interval}){}.",
             experiment.names().mean,
-            decimal(self.mean.value, places),
+            notation.show(self.mean.value),
             exact.unwrap_or_default()
-        )
+        );
+        [mean, self.spread.sentence(self.exact_spread, places)]
     }
 
     /// Explains a missed interval, unless the test finds a real fault.
@@ -226,7 +257,7 @@ fn fit_sentence(fit: Option<Fit>, noun: &str) -> String {
     };
     let degrees = plural(degrees_of_freedom.into(), "degree");
     format!(
-        "Fit: chi-square {chi_square:.2} on {degrees} of freedom, p \
-         {p}.\n{meaning}"
+        "Fit: chi-square {} on {degrees} of freedom, p {p}.\n{meaning}",
+        decimal(chi_square, 2)
     )
 }

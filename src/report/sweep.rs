@@ -1,5 +1,6 @@
 //! A range of hold values, or of numbers of rolls, side by side.
 
+use std::cmp::Ordering::{Greater, Less};
 use std::io::{self, Write};
 
 use super::ListFormat;
@@ -65,6 +66,31 @@ pub struct SweepReport {
     pub(super) rows: Vec<Row>,
     pub(super) simulation: Option<Simulation>,
     pub(super) complete: bool,
+    pub(super) rising: Option<Rising>,
+}
+
+/// An end of the range, beyond which there is a better mean score.
+#[derive(Clone, Copy)]
+pub(super) struct Rising {
+    pub(super) at: u32,
+    /// `higher` or `lower`.
+    pub(super) towards: &'static str,
+}
+
+impl Rising {
+    fn of(over: Over, points: &[Point], best: &Fraction) -> Option<Self> {
+        let ends = [(points.last()?, Greater), (points.first()?, Less)];
+        let (end, side) = ends.into_iter().find(|&(end, side)| {
+            let beyond = match over {
+                Over::Hold => end.rules.with_better_hold(side),
+                Over::Rolls => end.rules.with_next_rolls(side),
+            };
+            end.mean_score == *best
+                && beyond.is_some_and(|b| Point::new(b).mean_score > *best)
+        })?;
+        let towards = if side == Greater { "higher" } else { "lower" };
+        Some(Self { at: over.value(&end.rules), towards })
+    }
 }
 
 pub(super) struct Row {
@@ -105,7 +131,7 @@ impl SweepReport {
                 limit: over.value(&point.rules),
                 mean: Quantity {
                     exact: match point.rules.outcome {
-                        Outcome::Score => point.mean_score.to_f64(),
+                        Outcome::Score => point.mean_score.for_report(),
                         Outcome::Rolls => point.dice_per_turn,
                     },
                     estimate: played.map(|(tally, level)| tally.mean_at(level)),
@@ -124,7 +150,15 @@ impl SweepReport {
             simulation.as_ref().map(|simulation| simulation.turns.get());
         let complete =
             rows.len() == asked && rows.iter().all(|row| row.turns == turns);
-        Self { over, rules: points[0].rules, rows, simulation, complete }
+        let rising = highest.and_then(|best| Rising::of(over, points, best));
+        Self {
+            over,
+            rules: points[0].rules,
+            rows,
+            simulation,
+            complete,
+            rising,
+        }
     }
 
     pub(super) fn best(&self) -> Vec<u32> {
@@ -153,6 +187,14 @@ impl SweepReport {
                     row.pig.estimate,
                 )
         });
+        let rising = self.rows.iter().map(|row| {
+            self.rising.is_some_and(|rising| rising.at == row.limit)
+        });
+        let rows = |settings: Record| {
+            rows.zip(rising).map(move |(row, rising)| {
+                row.and(&settings).with("still_rising", rising)
+            })
+        };
         let simulation = self.simulation.as_ref();
         let seed = simulation.map(|simulation| simulation.seed.to_string());
         let rules = Record::new()
@@ -163,7 +205,7 @@ impl SweepReport {
             ListFormat::Table => self.write_table(out),
             ListFormat::Csv => {
                 let sweep = Record::new().with("seed", seed).and(&rules);
-                data::write_csv(out, rows.map(|row| row.and(&sweep)))
+                data::write_csv(out, rows(sweep))
             }
             ListFormat::Json => {
                 let report = Record::new()
@@ -177,8 +219,9 @@ impl SweepReport {
                     .with_some("turns", simulation.map(|s| s.turns.get()))
                     .and(&rules)
                     .with_some("confidence", simulation.map(|s| s.level.get()))
-                    .with_list("holds", rows)
-                    .with("best", self.best());
+                    .with_list("holds", rows(Record::new()))
+                    .with("best", self.best())
+                    .with("still_rising", self.rising.is_some());
                 data::write_json(out, &report)
             }
         }

@@ -7,9 +7,10 @@ use super::layout::{
     write_wrapped,
 };
 use super::subject::capitalised;
-use super::sweep::{Over, Quantity, Row, Simulation, SweepReport};
+use super::sweep::{Over, Quantity, Rising, Row, Simulation, SweepReport};
 use crate::run::Experiment;
 use crate::show::plural;
+use crate::stats::Notation;
 
 impl SweepReport {
     /// `hold at 20 and 21`, or `5 and 6 rolls`.
@@ -116,9 +117,15 @@ impl SweepReport {
         let tie =
             if self.best().len() > 1 { ", which tie exactly" } else { "" };
         let best = self.best_in_words();
+        let rising = self.rising.map_or(String::new(), |Rising { at, towards }| {
+            format!(
+                "\nThe mean is still rising at {}, so try {towards} values.",
+                self.in_words(&[at])
+            )
+        });
         write_wrapped(
             out,
-            &format!("\nBest mean score in this range: {best}{tie}."),
+            &format!("\nBest mean score in this range: {best}{tie}.{rising}"),
             "",
         )?;
         self.simulation.iter().try_for_each(|Simulation { level, .. }| {
@@ -138,17 +145,14 @@ impl SweepReport {
     ) -> Vec<Column> {
         let rows = || self.rows.iter().map(quantity);
         let places = decimals(rows().filter_map(|row| row.estimate));
-        let estimate = |row: Quantity| match row
-            .estimate
-            .map(|e| (e.value, e.half_width()))
-        {
-            Some((value, Some(half))) => {
-                format!("{value:.places$} ± {half:.places$}")
+        let estimate = |row: Quantity| {
+            let Some(estimate) = row.estimate else { return "-".into() };
+            let notation = Notation::of(estimate, places);
+            let value = notation.show(estimate.value);
+            match estimate.half_width() {
+                Some(half) => format!("{value} ± {}", notation.show(half)),
+                None => format!("{value}   {:>1$}", "-", places + 2),
             }
-            Some((value, None)) => {
-                format!("{value:.places$}   {:>1$}", "-", places + 2)
-            }
-            None => "-".into(),
         };
         let exact = rows().map(|row| decimal(row.exact, places.max(6)));
         let mut columns = vec![Column::right(heading, exact)];

@@ -63,7 +63,7 @@ impl Plan {
     pub fn play(
         self,
         workers: &Workers<'_>,
-        mut watch: impl FnMut(Progress<'_>) -> ControlFlow<()>,
+        watch: &mut dyn FnMut(Progress<'_>) -> ControlFlow<()>,
     ) -> Ending {
         let (start, before) = (Instant::now(), self.run.tally.total());
         let target = self.run.stream().turns.within(&self.run.chunks());

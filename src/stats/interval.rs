@@ -4,6 +4,7 @@ use std::fmt;
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
+use super::{Notation, decimals_for};
 use crate::error::Error;
 
 /// A confidence level, strictly between 0 and 1. The default is 0.95.
@@ -68,21 +69,16 @@ impl Estimate {
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = f.precision().unwrap_or(decimals_for(self.half_width()));
-        write!(f, "{:.places$}", self.value)?;
-        match self.interval {
-            Some((low, high)) => {
-                write!(f, " ({low:.places$} to {high:.places$})")
-            }
-            None => Ok(()),
-        }
+        let notation =
+            Notation::of(*self, decimals_for(self.half_width()).min(15));
+        let show = |value: f64| match f.precision() {
+            Some(places) => format!("{value:.places$}"),
+            None => notation.show(value),
+        };
+        let interval = (self.interval)
+            .map(|(low, high)| format!(" ({} to {})", show(low), show(high)));
+        write!(f, "{}{}", show(self.value), interval.unwrap_or_default())
     }
-}
-
-/// The decimals that show two significant digits of `half_width`.
-pub fn decimals_for(half_width: Option<f64>) -> usize {
-    let wanted = half_width.map_or(0.0, |width| 1.0 - width.log10().floor());
-    wanted.clamp(2.0, f64::DIGITS.into()) as usize
 }
 
 /// `count` out of `total`, with its Wilson score interval.
@@ -98,6 +94,8 @@ pub(crate) fn proportion(
         let (low, high) = wilson(count.min(others), total, level.z());
         let (low, high) =
             if count <= others { (low, high) } else { (1.0 - high, 1.0 - low) };
+        // Past 10¹⁶ turns, both ends can round to the same number near 1.
+        let low = if low == high && low > 0.5 { low.next_down() } else { low };
         (low.min(value), high.max(value))
     });
     Estimate { value, interval }
@@ -113,12 +111,21 @@ fn wilson(count: u64, total: u64, z: f64) -> (f64, f64) {
     (low, sum / (n + z * z))
 }
 
-/// The turns that keep every proportion's interval within `half_width`:
-/// z²/(4E²), rounded up to three significant digits. Saturates.
-pub fn turns_for_precision(half_width: f64, level: Confidence) -> u64 {
-    let turns = ((level.z() / (2.0 * half_width)).powi(2).ceil() as u64).max(1);
-    let step = 10u64.pow(turns.ilog10().saturating_sub(2));
-    turns.div_ceil(step).saturating_mul(step)
+/// The total of `(outcome, count)` pairs, their mean, and their variance as a
+/// sample.
+pub(super) fn moments(
+    counts: impl Iterator<Item = (u32, u64)> + Clone,
+) -> (f64, f64, f64) {
+    let total = counts.clone().map(|(_, count)| count).sum::<u64>() as f64;
+    let sum: u128 = counts
+        .clone()
+        .map(|(x, count)| u128::from(x) * u128::from(count))
+        .sum();
+    let mean = sum as f64 / total;
+    let squares: f64 = counts
+        .map(|(x, count)| count as f64 * (f64::from(x) - mean).powi(2))
+        .sum();
+    (total, mean, squares / (total - 1.0).max(0.0))
 }
 
 /// The mean of `(outcome, count)` pairs, with its normal interval.
@@ -126,17 +133,10 @@ pub(crate) fn mean(
     counts: impl Iterator<Item = (u32, u64)> + Clone,
     level: Confidence,
 ) -> Estimate {
-    let total = counts.clone().map(|(_, count)| count).sum::<u64>() as f64;
-    let sum: u128 = counts
-        .clone()
-        .map(|(x, count)| u128::from(x) * u128::from(count))
-        .sum();
-    let value = sum as f64 / total;
-    let interval = (counts.clone().count() > 1).then(|| {
-        let squares: f64 = counts
-            .map(|(x, count)| count as f64 * (f64::from(x) - value).powi(2))
-            .sum();
-        let margin = level.z() * (squares / (total - 1.0) / total).sqrt();
+    let (total, value, variance) = moments(counts.clone());
+    let interval = (counts.count() > 1).then(|| {
+        let margin = level.z() * (variance / total).sqrt();
+        let margin = margin.max(value.next_up() - value);
         ((value - margin).max(0.0), value + margin)
     });
     Estimate { value, interval }

@@ -3,7 +3,13 @@
 
 mod fit;
 mod interval;
+mod notation;
+mod precision;
+mod quantile;
 mod tally;
 
 pub use fit::{Cell, Chance, Fit, REJECT_BELOW, chi_square};
-pub use interval::{Confidence, Estimate, decimals_for, turns_for_precision};
+pub use interval::{Confidence, Estimate};
+pub use notation::{Notation, decimal, decimals_for, scientific};
+pub use precision::{turns_for_precision, turns_for_share};
+pub(crate) use quantile::quantile;

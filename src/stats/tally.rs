@@ -1,7 +1,7 @@
 //! The estimates that a tally's counts give.
 
-use super::interval::{mean, proportion};
-use super::{Confidence, Estimate};
+use super::interval::{mean, moments, proportion};
+use super::{Confidence, Estimate, quantile};
 use crate::engine::Tally;
 
 impl Tally {
@@ -25,5 +25,45 @@ impl Tally {
     /// The mean outcome, with its interval at `level`.
     pub fn mean_at(&self, level: Confidence) -> Estimate {
         mean(self.iter(), level)
+    }
+
+    /// The probability of `outcome` or more, with its 95% Wilson interval.
+    pub fn at_least(&self, outcome: u32) -> Estimate {
+        self.at_least_at(outcome, Confidence::default())
+    }
+
+    /// The probability of `outcome` or more, with its interval at `level`.
+    pub fn at_least_at(&self, outcome: u32, level: Confidence) -> Estimate {
+        let counts = self.iter().filter(|&(own, _)| own >= outcome);
+        proportion(counts.map(|(_, count)| count).sum(), self.total(), level)
+    }
+
+    /// The standard deviation of the outcomes as a sample, which divides by
+    /// the total less one. It is NaN for a total below 2.
+    pub fn standard_deviation(&self) -> f64 {
+        moments(self.iter()).2.sqrt()
+    }
+
+    /// The [`quantile`](Self::quantile) at one half.
+    pub fn median(&self) -> Option<u32> {
+        self.quantile(0.5)
+    }
+
+    /// The lowest outcome that, with those below it, makes up at least `share`
+    /// of the counts. `None` if there are none, or `share` is not from 0 to 1.
+    ///
+    /// ```
+    /// let tally = pigsim::Reference::new(10_000).run()?;
+    /// assert_eq!((tally.median(), tally.quantile(0.9)), (Some(0), Some(23)));
+    /// assert_eq!(tally.at_least(24).value, 0.0511);
+    /// # Ok::<(), pigsim::Error>(())
+    /// ```
+    pub fn quantile(&self, share: f64) -> Option<u32> {
+        let (total, mut sum) = (self.total() as f64, 0);
+        let rising = self.iter().map(|(outcome, count)| {
+            sum += count;
+            (outcome, sum as f64 / total)
+        });
+        quantile(rising, share)
     }
 }

@@ -1,4 +1,7 @@
-use pigsim::{Batch, Confidence, Exact, Hold, Trials, play_turn};
+use pigsim::{
+    Batch, Confidence, Die, Exact, Hold, Outcome, Rolls, Rules, Tally, Trials,
+    play_turn,
+};
 
 use crate::hold;
 
@@ -64,4 +67,40 @@ fn a_higher_level_widens_the_interval() {
     for level in [0.0, 1.0, 95.0, -0.5, f64::NAN] {
         assert!(Confidence::new(level).is_err());
     }
+}
+
+/// The expected values are those of Python's `statistics` module.
+#[test]
+fn a_tally_has_a_spread_quantiles_and_tails() {
+    let tally =
+        Tally::from_counts([(2, 1), (4, 3), (5, 2), (7, 1), (9, 1)]).unwrap();
+    assert!((tally.standard_deviation() - 2.138_089_935_299_395).abs() < 1e-15);
+    assert_eq!(tally.median(), Some(4));
+    let shares = [0.0, 0.125, 0.126, 0.51, 1.0, 1.1, -0.1, f64::NAN];
+    let quantiles = shares.map(|share| tally.quantile(share).unwrap_or(0));
+    assert_eq!(quantiles, [2, 2, 4, 5, 9, 0, 0, 0]);
+    assert_eq!([0, 6, 10].map(|x| tally.at_least(x).value), [1.0, 0.25, 0.0]);
+    assert_eq!(tally.at_least(9), tally.estimate(9));
+    let empty = Tally::default();
+    assert!(empty.median().is_none() && empty.standard_deviation().is_nan());
+}
+
+/// The rolls of a coin until tails, up to 100, are a geometric distribution.
+#[test]
+fn the_exact_distribution_has_them_too() {
+    let rules = Rules::new(Die::piglet()).rolls(Rolls::new(100).unwrap());
+    let exact = Exact::of(rules.outcome(Outcome::Rolls)).unwrap();
+    assert!((exact.standard_deviation() - 2f64.sqrt()).abs() < 1e-15);
+    assert_eq!(exact.at_least(11).to_string(), "1/1024");
+    assert_eq!(exact.median(), 1);
+    assert_eq!(
+        [0.75, 0.76, 1.0].map(|q| exact.quantile(q).unwrap()),
+        [2, 3, 100]
+    );
+}
+
+#[test]
+fn a_rare_estimate_does_not_display_as_zero() {
+    let tally = Tally::from_counts([(0, 10u64.pow(18) - 1), (1, 1)]).unwrap();
+    assert_eq!(tally.estimate(1).to_string(), "1.0e-18 (1.8e-19 to 5.7e-18)");
 }

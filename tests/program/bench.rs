@@ -86,7 +86,13 @@ fn a_baseline_that_cannot_be_compared_is_refused_at_once() {
     let sandbox = Sandbox::new();
     for (contents, args, cause) in [
         (old_report(), "--hold 25", "pass --hold 20"),
-        (old_report().replace("800000000.0", "0"), "", "no sound speeds"),
+        (
+            old_report().replace("800000000.0", "0"),
+            "",
+            "no sound speeds in item 1",
+        ),
+        ("{\n\"results\": [,]}".into(), "", "expected value at line 2 column"),
+        ("{}".into(), "", "missing field `results`"),
         (pigsim("exact --format json").ok(), "", "not what `pigsim bench"),
     ] {
         sandbox.write("old.json", contents);

@@ -7,6 +7,18 @@ use std::path::Path;
 
 use crate::sandbox::{PIGSIM, Running, Sandbox, has};
 
+/// Where `PIGSIM_TEST_PANDAS` is set, Python must have pandas.
+fn has_pandas() -> bool {
+    let sandbox = Sandbox::new();
+    let mut python = sandbox.prepare("python3");
+    let ended = Running::new(python.args(["-c", "import pandas"])).wait();
+    if ended.status != Some(0) {
+        assert!(std::env::var_os("PIGSIM_TEST_PANDAS").is_none());
+        crate::support::skipped("a test that needs pandas");
+    }
+    ended.status == Some(0)
+}
+
 /// Returns how many commands it ran.
 fn run_page(page: &Path) -> usize {
     let (text, sandbox) =
@@ -26,6 +38,7 @@ fn run_page(page: &Path) -> usize {
             || comment.starts_with("<!-- not run: ")
             || lacks("g++")
             || lacks("python3")
+            || (body.contains("tail.py") && !has_pandas())
         {
             continue;
         }

@@ -19,12 +19,13 @@ fn json_has_its_stable_keys() {
     let report = pigsim("batch 1000 --format json").json();
     assert_eq!(
         keys(&report),
-        "complete confidence die fit hold mean mode outcome outcomes rolls \
-         seed stream_version turns"
+        "complete confidence die fit hold mean median mode outcome outcomes \
+         rolls seed standard_deviation stream_version turns"
     );
     assert_eq!(
         keys(&report["outcomes"][6]),
-        "count estimate exact high low score z"
+        "at_least at_least_exact at_least_high at_least_low count estimate \
+         exact high low score z"
     );
     assert_eq!(keys(&report["mean"]), "estimate exact high low");
     assert_eq!(keys(&report["fit"]), "chi_square degrees_of_freedom p_value");
@@ -62,14 +63,18 @@ fn csv_has_the_same_numbers_as_json() {
     assert_eq!(
         rows[0].join(","),
         "score,count,estimate,low,high,exact,z,seed,die,hold,rolls,outcome,\
-         turns,complete"
+         turns,complete,at_least,at_least_low,at_least_high,at_least_exact,\
+         standard_deviation,median"
     );
     assert_eq!(rows.len(), 8);
     for (row, outcome) in
         rows[1..].iter().zip(report["outcomes"].as_array().unwrap())
     {
-        assert_eq!(row[7..].join(","), "1000,0 2 3 4 5 6,20,,score,12345,true");
-        for (key, cell) in rows[0].iter().zip(&row[..7]) {
+        assert_eq!(
+            row[7..14].join(","),
+            "1000,0 2 3 4 5 6,20,,score,12345,true"
+        );
+        for (key, cell) in (0..7).chain(14..18).map(|i| (rows[0][i], row[i])) {
             assert_eq!(
                 serde_json::from_str::<Value>(cell).unwrap(),
                 outcome[key]
@@ -128,7 +133,7 @@ fn a_report_claims_no_more_than_it_has() {
     let table = sandbox.run("merge empty.json --partial").ok();
     assert!(table.contains("partial: its target is 1 turn."), "{table}");
     let csv = pigsim("batch 1e18 --for 1ms --format csv").ok();
-    assert!(csv.ends_with(",false\n"), "{csv}");
+    assert!(csv.lines().skip(1).all(|row| row.contains(",false,")), "{csv}");
     for (level, label) in [
         ("0.9999999999999", "99.99999999999%"),
         ("0.5", "50%"),
@@ -159,6 +164,12 @@ fn every_table_fits_80_columns_and_shows_no_nan() {
         "batch 1e6 --die d40 --rolls 100",
         "batch 10 --die 0,0 --confidence 0.9999999999999999",
         "exact --die d20 --rolls 30",
+        "batch 1e9 --rolls 10",
+        "exact --die 0,0,0,1 --hold 1000",
+        "batch 10 --die 0,0,0,1 --hold 1000",
+        "batch 1 --players optimal",
+        "league 1..30 pace optimal --goal 40",
+        "advise --goal 1",
     ] {
         let table = sandbox.run(args).ok();
         assert!(
@@ -183,14 +194,14 @@ fn a_missed_interval_is_said_to_be_no_fault() {
 #[test]
 fn exact_gives_fractions_and_decimals() {
     let report = pigsim("exact --format json").json();
-    assert_eq!(keys(&report["outcomes"][0]), "exact fraction score");
+    assert_eq!(keys(&report["outcomes"][0]), "at_least exact fraction score");
     assert_eq!(report["outcomes"][0]["fraction"], "9440899/15116544");
     assert_eq!(report["mean"]["fraction"], "492303203/60466176");
     assert_close(&report["mean"]["exact"], 492303203.0 / 60466176.0);
     assert!(pigsim("exact --format graded").ok().contains("\n0\t0.624541\n"));
-    assert!(
-        pigsim("exact --format csv").ok().starts_with("score,exact,fraction\n")
-    );
+    assert!(pigsim("exact --format csv").ok().starts_with(
+        "score,exact,fraction,at_least,standard_deviation,median\n"
+    ));
 }
 
 #[test]
@@ -232,6 +243,12 @@ fn plots_have_labelled_axes_on_their_own_background() {
         ("batch 1e5 --die d40 --rolls 100", "too rare to show"),
         ("exact --die piglet --hold 1000", "(× 1e-301)"),
         ("reference 100", "glibc"),
+        ("sweep 1..100 --die d20", "still rising"),
+        ("batch 1e4 --players 20", "Turns in the game"),
+        ("exact --players 20,pace", "player 2 (pace)"),
+        ("converge 100 --players 20,25", "Games in a run"),
+        ("league 1 2 --goal 1", "Opponent"),
+        ("advise 0 0 0 --goal 1", "the goal"),
     ] {
         sandbox.run(&format!("{args} --plot plot.svg")).ok();
         let svg = sandbox.read("plot.svg");

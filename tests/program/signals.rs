@@ -159,3 +159,25 @@ fn a_stopped_sweep_does_not_claim_its_full_count() {
         assert!(!report.contains("1,000,000,000,000,000"), "{report}");
     }
 }
+
+#[test]
+fn an_interrupted_bench_prints_what_it_has() {
+    pass_on_signals();
+    let sandbox = Sandbox::new();
+    let mut running = sandbox.start("bench --format json");
+    running.await_note("Measuring");
+    running.signal(SIGINT);
+    let report = running.wait().exits(130).says("partial").json();
+    assert_eq!(report["complete"], false);
+    assert_eq!(report["results"][0]["name"], "idiomatic");
+}
+
+#[test]
+fn the_solving_of_games_shows_progress_and_stops() {
+    let sandbox = Sandbox::new();
+    let mut running =
+        sandbox.start("league 1..100 --goal 250 --die d64 --threads 1");
+    running.await_note("steps/s");
+    running.signal(SIGTERM);
+    running.wait().exits(143).says("Stopped by SIGTERM");
+}

@@ -37,7 +37,8 @@ fn merge_reports_a_trial_without_exact_columns() {
     );
     let csv = merge("--format csv").ok();
     assert!(csv.starts_with(
-        "outcome,count,estimate,low,high,seed,trial,turns,complete\n"
+        "outcome,count,estimate,low,high,seed,trial,turns,complete,at_least,\
+         at_least_low,at_least_high,standard_deviation,median\n"
     ));
     for text in [report.to_string(), merge("").ok(), sandbox.read("plot.svg")] {
         assert!(

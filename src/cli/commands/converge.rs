@@ -91,7 +91,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
             let run = Run::new(experiment.clone(), seed, Some(turns), None);
             let mut counted = 0;
             let Ending { run, .. } =
-                Plan::new(run, None).play(&workers, |now| {
+                Plan::new(run, None).play(&workers, &mut |now| {
                     let new = now.done() - replace(&mut counted, now.done());
                     let done = done.fetch_add(new, Relaxed) + new;
                     Meter::update_shared(&meter, done as f64, target);

@@ -142,7 +142,7 @@ fn simulate(
         let [before, target] =
             [tallies.len(), points.len()].map(|rows| rows as f64 * each);
         let ending = Plan::new(run, None)
-            .play(&workers, |now| meter.watch(now, before, target));
+            .play(&workers, &mut |now| meter.watch(now, before, target));
         tallies.push(ending.run.tally);
         played = ending.played;
         if hardware.restarts() > restarts {

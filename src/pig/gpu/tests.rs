@@ -91,7 +91,7 @@ fn no_count_of_a_device_that_has_lied_is_kept() {
         let start = Run::new(pig, 9, Some(Turns::MAX), None);
         let mut warnings = String::new();
         let ending =
-            Plan::new(start.clone(), None).play(&workers, |progress| {
+            Plan::new(start.clone(), None).play(&workers, &mut |progress| {
                 warnings.extend(progress.warnings().iter().cloned());
                 Continue(())
             });

@@ -1,6 +1,6 @@
 //! Reads an earlier report of `pigsim bench`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::{Machine, Rates, Speed};
@@ -42,9 +42,16 @@ impl Baseline {
             [1.0, row.low, row.turns_per_second, row.high, 1e20].is_sorted()
         };
         ensure!(
-            !results.is_empty() && results.iter().all(is_sound),
-            "it has no sound speeds"
+            !results.is_empty(),
+            "it has no sound speeds: `results` is empty"
         );
+        if let Some(index) = results.iter().position(|row| !is_sound(row)) {
+            bail!(
+                "it has no sound speeds in item {} of `results`, where low, \
+                 turns_per_second and high must rise from 1 to at most 1e20",
+                index + 1
+            );
+        }
         Ok(Self { machine, results })
     }
 

@@ -9,7 +9,7 @@ pub use self::baseline::Baseline;
 pub use self::measurement::{Machine, Rates, Speed};
 use super::ListFormat;
 use super::data::{self, Record};
-use super::layout::{Column, write_grid, write_wrapped};
+use super::layout::{Column, decimal, write_grid, write_wrapped};
 use crate::pig::Hold;
 use crate::show::grouped;
 
@@ -26,10 +26,15 @@ pub struct BenchReport {
     /// The share of the machine that others had meanwhile.
     pub others_load: Option<f64>,
     pub baseline: Option<Baseline>,
+    /// No signal has cut it short.
+    pub complete: bool,
 }
 
 fn millions(rate: f64) -> String {
-    grouped((rate / 1e6).round() as u64)
+    match rate / 1e6 {
+        few @ ..0.95 => decimal(few, 2),
+        many => grouped(many.round() as u64),
+    }
 }
 
 impl BenchReport {
@@ -98,12 +103,18 @@ impl BenchReport {
             ListFormat::Table => self.write_table(out),
             ListFormat::Csv => data::write_csv(
                 out,
-                speeds.map(|s| first(s).and(&setting).and(&last(s))),
+                speeds.map(|s| {
+                    first(s)
+                        .and(&setting)
+                        .and(&last(s))
+                        .with("complete", self.complete)
+                }),
             ),
             ListFormat::Json => {
                 let mut report = Record::new()
                     .with("mode", "bench")
                     .and(&setting)
+                    .with("complete", self.complete)
                     .with("warnings", self.warnings())
                     .with_list(
                         "results",
@@ -144,10 +155,16 @@ impl BenchReport {
                 millions(s.rates.high)
             ))
         });
-        let ratio =
-            column("Ratio", &|s| Some(format!("{:.1}×", self.ratio(s))));
+        let ratio = column("Ratio", &|s| Some(decimal(self.ratio(s), 1) + "×"));
 
-        write_wrapped(out, &(self.machine.in_words() + "\n"), "")?;
+        write_wrapped(out, &self.machine.in_words(), "")?;
+        if !self.complete {
+            writeln!(
+                out,
+                "This result is partial: it has fewer rounds or loops."
+            )?;
+        }
+        writeln!(out)?;
         write_grid(out, &[&name, &threads, &median, &range, &ratio])?;
         let hold = self.hold;
         writeln!(
@@ -207,6 +224,7 @@ mod tests {
                 speeds,
                 others_load: Some(load),
                 baseline: None,
+                complete: true,
             }
             .warnings()
         };

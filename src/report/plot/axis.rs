@@ -112,19 +112,24 @@ impl Axis {
     ) -> Self {
         let (low, high) =
             extremes(values.into_iter().map(f64::log10)).unwrap_or_default();
-        // At least one power of ten must be in view.
+        // It spans a factor of ten at least, and so has three ticks or more.
         let margin = (0.04 * (high - low)).max(0.55 - (high - low) / 2.0);
         let (low, high) = (low - margin, high + margin);
         let step = round_step((high - low) / 8.0).max(1.0);
-        let label = |power: f64| match power as i32 {
-            power @ -4..0 => {
-                format!("{:.*}", -power as usize, 10f64.powi(power))
-            }
-            power @ 0..=6 => grouped(10u64.pow(power as u32)),
-            power => format!("1e{power}"),
+        let tick = |digit: u64, power: f64| {
+            let value = digit as f64 * 10f64.powf(power);
+            let label = match power as i32 {
+                power @ -4..0 => format!("{value:.*}", -power as usize),
+                power @ 0..=6 => grouped(digit * 10u64.pow(power as u32)),
+                power => format!("{digit}e{power}"),
+            };
+            (value, label)
         };
-        let ticks = multiples(step, low, high)
-            .map(|p| (10f64.powf(p), label(p)))
+        // A short axis has too few powers of ten to show its scale.
+        let digits: &[u64] = if high - low < 2.0 { &[1, 2, 5] } else { &[1] };
+        let ticks = multiples(step, low - 1.0, high)
+            .flat_map(|power| digits.iter().map(move |&d| tick(d, power)))
+            .filter(|(value, _)| (low..=high).contains(&value.log10()))
             .collect();
         let [from, to] = [low, high].map(|power| 10f64.powf(power));
         Self { name: name.into(), from, to, is_logarithmic: true, ticks }

@@ -131,17 +131,23 @@ impl<'a, 'b> Chart<'a, 'b> {
         self.circles(name, (radius, SIMULATED.filled()), dots)
     }
 
-    /// Rectangles from one corner to the other.
+    /// Rectangles from the lower left corner to the upper right one. Each is at
+    /// least two pixels wide and high, unless its height is 0.
     pub(super) fn bars(
         &mut self,
         name: &str,
         colour: RGBColor,
         bars: impl IntoIterator<Item = [Point; 2]>,
     ) -> Result<()> {
-        let bars = bars
-            .into_iter()
-            .map(|corners| Rectangle::new(corners, colour.filled()));
-        self.context.draw_series(bars)?;
+        let bars = bars.into_iter().filter(|[foot, top]| top.1 > foot.1);
+        let bars = bars.map(|corners| {
+            let [(left, foot), (right, top)] =
+                corners.map(|corner| self.context.backend_coord(&corner));
+            let size = ((right - left).max(2), (top - foot).min(-2));
+            EmptyElement::at(corners[0])
+                + Rectangle::new([(0, 0), size], colour.filled())
+        });
+        self.context.draw_series(Vec::from_iter(bars))?;
         self.block_key(name, colour.filled())
     }
 

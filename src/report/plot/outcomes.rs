@@ -10,7 +10,7 @@ use crate::report::layout::percent;
 use crate::report::{ExactReport, Summary};
 use crate::run::Experiment;
 use crate::show::plural;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, scientific};
 
 /// Up to this many outcomes get bars side by side.
 const FEW: usize = 24;
@@ -45,8 +45,7 @@ struct Distribution {
 /// Three decimals, or two digits of a value that needs more.
 fn short(value: f64) -> String {
     match value {
-        0.0 => "0".into(),
-        ..0.001 => format!("{value:.1e}"),
+        ..0.001 => scientific(value, 1),
         ..0.01 => format!("{value:.4}"),
         _ => format!("{value:.3}"),
     }
@@ -181,7 +180,7 @@ impl ExactReport {
         let bars = self.rows.iter().map(|(outcome, chance)| Bar {
             outcome: *outcome,
             estimate: None,
-            exact: Some(chance.to_f64()),
+            exact: Some(chance.for_report()),
         });
         let plot = Distribution::new(&self.experiment, bars.collect());
         picture(&self.title(), &plot.notes, 1, |panels| plot.draw(&panels[0]))

@@ -13,12 +13,15 @@ use crate::report::sweep::{Over, Quantity, Row};
 const SHARED_DICE: &str = "All points share the same dice, so they stray to \
  the same side. That is no bias.";
 
+const STILL_RISING: &str = "The mean is still rising at the end, so the best value is out of this range.";
+
 impl SweepReport {
     pub fn svg(&self) -> Result<String> {
         let played = self.rows.iter().filter(|row| row.turns.is_some()).count();
         let notes = self
             .partial_sentence()
             .into_iter()
+            .chain(self.rising.map(|_| STILL_RISING))
             .chain((played > 1).then_some(SHARED_DICE));
         let notes: Vec<_> = notes.map(String::from).collect();
         picture(&self.title(), &notes, 2, |panels| {

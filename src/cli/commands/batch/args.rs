@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::precision::Precision;
 use crate::cli::options::{self, Seed};
 use crate::cli::plot_file::PlotOption;
 use crate::cli::rules::ExperimentOptions;
@@ -12,8 +13,7 @@ use crate::cli::workers::{WorkerOptions, kernel};
 use crate::engine::Turns;
 use crate::pig::Kernel;
 use crate::report::Format;
-use crate::run::Shard;
-use crate::stats::turns_for_precision;
+use crate::run::{Experiment, Shard};
 use crate::typed::count;
 
 #[derive(clap::Args)]
@@ -22,14 +22,15 @@ pub(in crate::cli) struct Args {
     /// 10^8 games]
     #[arg(value_parser = count::turns)]
     turns: Option<Turns>,
-    /// Play enough turns that every probability's interval is within ±E
+    /// Play enough turns that every probability's interval is within ±E, such as
+    /// 1e-6, or within a share of that probability, such as 1%
     #[arg(
         long,
         value_name = "E",
         conflicts_with = "turns",
-        value_parser = precision
+        value_parser = Precision::parse
     )]
-    pub(super) precision: Option<f64>,
+    pub(super) precision: Option<Precision>,
     /// Stop after this long, such as 30s, 10m or 2h
     #[arg(
         long = "for",
@@ -84,28 +85,18 @@ impl Args {
                  same seed"
             );
         }
-        self.target().map(drop)
+        Ok(())
     }
 
     /// The turn count, if the command gives one.
-    pub(super) fn target(&self) -> Result<Option<Turns>> {
-        let Some(precision) = self.precision else { return Ok(self.turns) };
-        let turns =
-            Turns::new(turns_for_precision(precision, self.confidence.level))
-                .ok();
-        turns.map(Some).with_context(|| {
-            format!(
-                "--precision {precision:e} needs more than the limit of \
-                 10^18 turns"
-            )
-        })
+    pub(super) fn target(
+        &self,
+        experiment: &Experiment,
+    ) -> Result<Option<Turns>> {
+        let level = self.confidence.level;
+        let turns = self.precision.map(|p| p.turns(experiment, level));
+        Ok(turns.transpose()?.or(self.turns))
     }
-}
-
-fn precision(text: &str) -> Result<f64> {
-    let width =
-        text.trim().parse().ok().filter(|&width| width > 0.0 && width < 1.0);
-    width.context("write a half-width between 0 and 1, such as 1e-6")
 }
 
 fn shard(text: &str) -> Result<Shard> {

@@ -2,6 +2,7 @@
 
 mod args;
 mod notes;
+mod precision;
 
 use anyhow::{Result, bail, ensure};
 pub(in crate::cli) use args::Args;
@@ -48,8 +49,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let mut meter = Meter::start(args.quiet || !has_work)
         .counting(plan.run.experiment.noun())
         .continuing(before, args.budget);
-    let Ending { run, played, saved } =
-        plan.play(&workers, |now| meter.watch(now, 0.0, now.target() as f64));
+    let Ending { run, played, saved } = plan
+        .play(&workers, &mut |now| meter.watch(now, 0.0, now.target() as f64));
     let added = (run.tally.total() - before) as f64;
     meter.close(added, &hardware.credits(added));
 
@@ -80,7 +81,7 @@ fn wanted(args: &Args, file: Option<&RunFile>) -> Result<Run> {
     let experiment = args.rules.experiment(base, args.quiet)?;
     args.format.check(&experiment)?;
 
-    let mut turns = args.target()?;
+    let mut turns = args.target(&experiment)?;
     if stored.is_none() && turns.is_none() {
         ensure!(
             args.shard.is_none(),

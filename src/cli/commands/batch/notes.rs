@@ -13,7 +13,7 @@ pub(super) fn announce(args: &Args, run: &Run, is_resumed: bool) {
     }
     if let Some((precision, turns)) = args.precision.zip(run.turns) {
         let turns = plural(turns.get(), run.experiment.noun());
-        output::note(format!("A precision of ±{precision:e} takes {turns}."));
+        output::note(format!("A precision of ±{precision} takes {turns}."));
     }
     if is_resumed {
         let (seed, done) =

@@ -25,6 +25,8 @@ struct Timer {
     work: Box<dyn FnMut(u64) -> Result<u64>>,
     units: u64,
     rates: Vec<f64>,
+    /// Stands in for the samples if a signal comes before the first.
+    warm_up_rate: f64,
 }
 
 impl Timer {
@@ -33,10 +35,16 @@ impl Timer {
         sample: Duration,
         work: impl FnMut(u64) -> Result<u64> + 'static,
     ) -> Result<Self> {
-        let mut timer =
-            Self { work: Box::new(work), units: 1, rates: Vec::new() };
+        let mut timer = Self {
+            work: Box::new(work),
+            units: 1,
+            rates: Vec::new(),
+            warm_up_rate: 0.0,
+        };
         loop {
-            let factor = sample.div_duration_f64(timer.time()?.1).min(16.0);
+            let (turns, time) = timer.time()?;
+            timer.warm_up_rate = turns as f64 / time.as_secs_f64();
+            let factor = sample.div_duration_f64(time).min(16.0);
             timer.units = ((timer.units as f64 * factor).round() as u64).max(1);
             if factor < 2.0 {
                 return Ok(timer);
@@ -53,6 +61,13 @@ impl Timer {
         let (turns, time) = self.time()?;
         self.rates.push(turns as f64 / time.as_secs_f64());
         Ok(())
+    }
+
+    fn rates(self) -> Rates {
+        match self.rates.is_empty() {
+            true => Rates::of(vec![self.warm_up_rate]),
+            false => Rates::of(self.rates),
+        }
     }
 }
 
@@ -91,10 +106,8 @@ impl Case {
         Speed {
             name: self.name,
             threads: self.threads,
-            rates: Rates::of(self.turns.rates),
-            generator_limit: self
-                .generator_limit
-                .map(|timer| Rates::of(timer.rates)),
+            rates: self.turns.rates(),
+            generator_limit: self.generator_limit.map(Timer::rates),
         }
     }
 }
@@ -168,6 +181,9 @@ pub(super) fn on_cpu(
         let pool =
             Rc::new(ThreadPoolBuilder::new().num_threads(threads).build()?);
         for &turn_loop in &loops {
+            if signals::caught().is_some() && !cases.is_empty() {
+                break;
+            }
             let pool = Rc::clone(&pool);
             let turns = Timer::new(CPU_SAMPLE, move |units| {
                 turn_loop.play(&pool, hold, units)

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use self::cases::Case;
 use self::machine::Load;
 use crate::cli::workers::{WorkerOptions, kernel};
-use crate::cli::{Status, output, pool};
+use crate::cli::{Status, output, pool, signals};
 use crate::pig::{Hold, Kernel};
 use crate::report::{Baseline, BenchReport, ListFormat};
 use crate::show::visible_path;
@@ -58,18 +58,20 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let found =
         args.workers.find(args.kernel.unwrap_or_else(Kernel::fastest))?;
     let threads = pool::size(args.workers.threads, args.quiet)?;
+    signals::catch()?;
     if !args.quiet {
         output::note("Measuring; this takes up to twenty seconds...");
     }
 
     let (start, load) = (Instant::now(), Load::now());
     let mut cases = cases::on_cpu(args.kernel, args.hold, threads)?;
-    for device in found.iter().flat_map(|found| &found.list) {
+    let devices = found.iter().flat_map(|found| &found.list);
+    for device in devices.take_while(goes_on) {
         cases.push(Case::on_device(device, args.hold)?);
     }
     // The loops take turns, so that a noisy moment does not hit only one.
     for round in 1..=ROUNDS {
-        cases.iter_mut().try_for_each(Case::sample)?;
+        cases.iter_mut().take_while(goes_on).try_for_each(Case::sample)?;
         if round >= FEWEST_ROUNDS && start.elapsed() > TIME_LIMIT {
             break;
         }
@@ -80,8 +82,14 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
         speeds: cases.into_iter().map(Case::speed).collect(),
         others_load: load.and_then(Load::of_others_since),
         baseline,
+        complete: signals::caught().is_none(),
     };
     output::print(|out| report.write(out, args.format))?;
     report.warnings().into_iter().for_each(output::warning);
-    Ok(Status::Done)
+    signals::say_if_stopped();
+    Ok(signals::status())
+}
+
+fn goes_on<T>(_: &T) -> bool {
+    signals::caught().is_none()
 }

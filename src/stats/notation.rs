@@ -1,0 +1,103 @@
+//! Writes estimates so that a rare value never looks like 0, and the two ends
+//! of an interval never look the same.
+
+use super::Estimate;
+
+/// An `f64` below 1 has no more decimals that mean anything.
+const MOST_PLACES: usize = 17;
+
+/// The decimals that show two significant digits of `half_width`.
+pub fn decimals_for(half_width: Option<f64>) -> usize {
+    let wanted = half_width.map_or(0.0, |width| 1.0 - width.log10().floor());
+    wanted.clamp(2.0, MOST_PLACES as f64) as usize
+}
+
+/// `value` to `places` decimals, or in scientific form if that would show 0.
+pub fn decimal(value: f64, places: usize) -> String {
+    if value != 0.0 && value.abs() <= 0.5 / 10f64.powi(places as i32) {
+        scientific(value, 1)
+    } else {
+        format!("{value:.places$}")
+    }
+}
+
+/// Such as `1.7e-8`. An `f64` loses its digits below 1e-307.
+pub fn scientific(value: f64, places: usize) -> String {
+    match value {
+        0.0 => "0".into(),
+        0.0..1e-307 => "<1e-307".into(),
+        _ => format!("{value:.places$e}"),
+    }
+}
+
+/// How to write an estimate, and the values that are set beside it.
+#[derive(Clone, Copy)]
+pub enum Notation {
+    Decimals(usize),
+    Scientific(usize),
+}
+
+impl Notation {
+    /// `places` decimals, unless the interval is too narrow for them.
+    pub fn of(estimate: Estimate, places: usize) -> Self {
+        let own = decimals_for(estimate.half_width());
+        match estimate.interval.zip(estimate.half_width()) {
+            Some(((_, high), half)) if half < 0.1f64.powi(places as i32) => {
+                let digits = high.log10().floor() - half.log10().floor();
+                match high {
+                    ..0.001 => {
+                        Self::Scientific(digits.clamp(1.0, 16.0) as usize)
+                    }
+                    _ => Self::Decimals(own),
+                }
+            }
+            _ => Self::Decimals(places),
+        }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::Decimals(places) => decimal(value, places),
+            Self::Scientific(places) => scientific(value, places),
+        }
+    }
+
+    /// `0.61 to 0.64`.
+    pub fn range(self, (low, high): (f64, f64)) -> String {
+        format!("{} to {}", self.show(low), self.show(high))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::stats::Confidence;
+    use crate::stats::interval::proportion;
+
+    proptest! {
+        #![proptest_config(crate::seeded(5000))]
+
+        #[test]
+        fn no_count_looks_like_zero_and_the_ends_differ(
+            [few, many] in [0..19u32, 0..19u32],
+            digit in 0..10u64,
+            is_common: bool,
+            places in 2..=12usize,
+        ) {
+            let total = 10u64.pow(many.max(few));
+            let count = (digit * 10u64.pow(many.min(few)) / 3).min(total);
+            let count = if is_common { total - count } else { count };
+            let estimate = proportion(count, total, Confidence::default());
+            let notation = Notation::of(estimate, places);
+            let (low, high) = estimate.interval.unwrap();
+            prop_assert_ne!(notation.show(low), notation.show(high));
+            for value in [low, estimate.value, high] {
+                let shown: f64 = notation.show(value).parse().unwrap();
+                prop_assert_eq!(shown == 0.0, value == 0.0);
+                prop_assert!((shown - value).abs() <= (high - low).max(2e-16));
+            }
+        }
+    }
+}
