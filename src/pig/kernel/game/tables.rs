@@ -1,165 +1,212 @@
-//! Plays any strategies, with one look-up for each lane in each step.
+//! Plays any strategies, from their tables.
 //!
-//! A chunk's 32 lanes are arrays here. The loops over them have no branches, so
-//! the compiler turns them into the vector instructions of the kernel.
+//! Most rolls need no decision, because the total is still below the player's
+//! *limit*: the lowest total at which the player holds or wins. So all lanes add
+//! their rolls together, and only those that reach their limit are then looked
+//! at one by one.
+//!
+//! A chunk's 32 lanes are arrays here. The loop over them has no branches, so
+//! the compiler turns it into the vector instructions of the kernel.
 
 use crate::engine::{CheckIn, Chunk, MAX_OUTCOME, Played, Tally};
-use crate::pig::Game;
 use crate::pig::faces::bits_for;
 use crate::pig::game::Strategy;
 use crate::pig::kernel::LANES;
-use crate::pig::kernel::general::BLOCK;
-use crate::pig::kernel::general::{Decoder, Dice};
+use crate::pig::kernel::general::{BLOCK, Decoder, Dice};
 use crate::pig::kernel::tail::{first_lanes, restart};
-use crate::pig::kernel::vector::{Seeds, Vector};
+use crate::pig::kernel::vector::{Elements, Seeds, Vector};
+use crate::pig::{Game, Position};
 
 /// Chunks are played one after another within a step. A few let the processor
-/// overlap their look-ups, and more would only make a stop wait longer.
+/// overlap their work, and more would only make a stop wait longer.
 pub(super) const WIDTH: usize = 4;
 const BLOCKS_PER_CHECK_IN: u64 = 1024;
+/// Lanes are added up in halves of a chunk, so that all is in 16 bits.
+const HALF: usize = LANES as usize / 2;
+const HALVES: usize = 2 * WIDTH;
 
-const SEAT: u32 = 1 << 16;
-const WORDS: usize = 1 << 20;
+/// The first player's score, plus 256 times the second's.
+type Scores = u16;
 
-type PerLane = [u32; LANES as usize];
+/// What is known of each player at two scores. A lone player has both seats.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    limit: [u8; 2],
+    /// The player holds at this total and at every higher one.
+    always_from: [u8; 2],
+}
 
 pub(super) struct Tables {
-    /// Bit `total % 32` of the word at [`index`] says whether to hold.
-    words: Box<[u32; WORDS]>,
+    /// By [`Scores`].
+    entries: Box<[Entry; 1 << 16]>,
+    strategies: Vec<Strategy>,
     goal: u32,
     gain_bits: u32,
-    is_solitaire: bool,
 }
 
-/// `scores` is `theirs + 256 * mine`, plus [`SEAT`] for the second player.
-#[inline(always)]
-fn index(scores: u32, total: u32) -> u32 {
-    (((total / 32) << 17) | scores) % WORDS as u32
-}
+type PerLane<T> = [[T; HALF]; HALVES];
 
 #[derive(Default)]
-#[repr(align(64))]
+#[repr(align(32))]
 struct Lanes {
-    /// The [`index`] after the last roll, which has the scores in it.
-    index: PerLane,
-    /// The word at that index.
-    word: PerLane,
-    total: PerLane,
-    /// All ones if the last roll was a pig.
-    pig: PerLane,
-    earlier_turns: PerLane,
-    /// The next roll's gain, or less than 0 for a pig.
-    roll: [i32; LANES as usize],
-    won: u32,
-    busy: u32,
-    to_start: u32,
+    total: PerLane<i16>,
+    limit: PerLane<i16>,
+    /// The limit of the player who is waiting, for after a pig.
+    next_limit: PerLane<i16>,
+    /// Its lowest bit says whose turn it is.
+    earlier_turns: PerLane<i16>,
+    scores: PerLane<Scores>,
+    /// For each chunk, the lanes that are not idle.
+    busy: [u32; WIDTH],
+    to_start: [u32; WIDTH],
 }
 
-/// All ones if the condition holds.
-#[inline(always)]
-fn mask(condition: bool) -> u32 {
-    u32::from(condition).wrapping_neg()
-}
-
-/// Gives each chunk's lanes their rolls of step `i`, which have `BITS` bits. The
-/// highest says that it is a pig, and becomes the sign.
-#[inline(always)]
-fn deal<V: Vector, const BITS: usize>(
-    dice: &Dice<'_, V>,
-    i: usize,
-    all: &mut [Lanes],
-) {
-    let mut planes = [dice.pig[i].store(); BITS];
-    for (plane, row) in planes[..BITS - 1].iter_mut().zip(dice.gain) {
-        *plane = row[i].store();
-    }
-    let ones = (1 << BITS) - 1;
-    for (chunk, lanes) in all.iter_mut().enumerate() {
-        // Word k gets the rolls of lanes k, k + BITS, k + 2 * BITS and so on.
-        let mut words = [0; BITS];
-        for (j, plane) in planes.iter().enumerate() {
-            for (k, word) in words.iter_mut().enumerate() {
-                *word |= (plane[chunk % WIDTH] >> k & (u32::MAX / ones)) << j;
-            }
-        }
-        for (m, rolls) in
-            lanes.roll.as_chunks_mut::<BITS>().0.iter_mut().enumerate()
-        {
-            for (roll, word) in rolls.iter_mut().zip(words) {
-                *roll = (word << (32 - BITS - m * BITS)) as i32 >> (32 - BITS);
-            }
-        }
-    }
-}
+/// A half, and a lane in it.
+type Place = (usize, usize);
 
 impl Lanes {
-    /// Ends the turns that held or had a pig, and then adds the next roll.
+    /// Adds the rolls of step `i` in so many `chunks`. Bit 8 * lane + half of
+    /// the result says if that lane has reached its limit.
     #[inline(always)]
-    fn step<const IS_SOLITAIRE: bool>(&mut self, goal: u32) {
-        let mut won = 0;
-        for lane in 0..LANES as usize {
-            let (old, total) =
-                (self.index[lane] % (2 * SEAT), self.total[lane]);
-            let holds = self.word[lane] >> (total % 32) & 1 == 1;
-            let ends = mask(holds) | self.pig[lane];
-            let next = if IS_SOLITAIRE {
-                let turns = self.earlier_turns[lane] + (ends & 1);
-                self.earlier_turns[lane] = turns.min(MAX_OUTCOME - 1);
-                old + (total << 8)
-            } else {
-                (!old & SEAT) | (old & 0xff) << 8 | ((old >> 8 & 0xff) + total)
-            };
-            let scores = (next & ends) | (old & !ends);
-
-            let roll = self.roll[lane];
-            let pig = mask(roll < 0);
-            let total = (total & !ends).wrapping_add_signed(roll) & !pig;
-            let sum = (scores >> 8 & 0xff) + total;
-            won |= mask(sum as i32 >= goal as i32) & 1 << lane;
-            (self.total[lane], self.pig[lane]) = (total, pig);
-            self.index[lane] = index(scores, total);
+    fn roll<V: Vector, const BITS: usize>(
+        &mut self,
+        dice: &Dice<'_, V>,
+        i: usize,
+        chunks: usize,
+    ) -> u128 {
+        let pigs = dice.pig[i].store();
+        let mut gains = [pigs; BITS];
+        for (bits, row) in gains.iter_mut().zip(dice.gain) {
+            *bits = row[i].store();
         }
-        self.won = won;
+        let mut reached = [0i16; HALF];
+        for half in (0..2 * chunks).rev().map(|half| half % HALVES) {
+            let own =
+                |bits: &Elements| (bits[half / 2] >> (half % 2 * HALF)) as u16;
+            let (pigs, gains) = (own(&pigs), gains.each_ref().map(own));
+            for (lane, reached) in reached.iter_mut().enumerate() {
+                let mask = |bits: u16| -i16::from(bits & 1 << lane != 0);
+                let (pig, mut total) = (mask(pigs), self.total[half][lane]);
+                for (j, bits) in gains.into_iter().enumerate() {
+                    total += mask(bits) & 1 << j;
+                }
+                self.total[half][lane] = total & !pig;
+                // A pig changes the two limits over.
+                let both = self.limit[half][lane] ^ self.next_limit[half][lane];
+                let limit = self.limit[half][lane] ^ (both & pig);
+                self.limit[half][lane] = limit;
+                self.next_limit[half][lane] = limit ^ both;
+                self.earlier_turns[half][lane] -= pig;
+                *reached = 2 * *reached + i16::from(total & !pig >= limit);
+            }
+        }
+        u128::from_le_bytes(reached.map(|halves| halves as u8))
     }
 
-    /// Counts the games that were won, and starts new ones. An idle lane plays
-    /// on, as that is simplest, but is not counted.
+    /// Keeps the number of turns small, and whose turn it is the same.
     #[inline(always)]
-    fn finish(&mut self, is_solitaire: bool, tally: &mut Tally) {
-        let mut left = self.won;
-        while left != 0 {
-            let lane = (left.trailing_zeros() % LANES) as usize;
-            let outcome = match is_solitaire {
-                true => self.earlier_turns[lane],
-                false => self.index[lane] / SEAT % 2,
-            };
-            tally.record(outcome + 1, (self.busy >> lane & 1).into());
-            (self.index[lane], self.total[lane]) = (0, 0);
-            self.earlier_turns[lane] = 0;
-            left &= left - 1;
+    fn cap_turns(&mut self) {
+        for turns in self.earlier_turns.as_flattened_mut() {
+            *turns = (*turns).min((MAX_OUTCOME as i16 + 1) | (*turns & 1));
         }
-        self.busy &= !restart(self.won & self.busy, &mut self.to_start);
     }
 }
 
 impl Tables {
     pub(super) fn new(game: &Game, strategies: &[Strategy]) -> Self {
-        let (mut words, goal) = (vec![0; WORDS], game.goal.get());
-        for (seat, strategy) in (0..).zip(strategies) {
-            for pair in 0..goal * goal {
-                let (mine, theirs) = (pair / goal, pair % goal);
-                let scores = (seat * SEAT) | mine << 8 | theirs;
-                let totals = (0..goal).step_by(32);
-                for (total, word) in totals.zip(strategy.row(mine, theirs).0) {
-                    words[index(scores, total) as usize] = word;
-                }
+        let goal = game.goal.get();
+        let mut entries = vec![Entry::default(); 1 << 16];
+        for pair in 0..goal * goal {
+            let scores = [pair / goal, pair % goal];
+            let entry = &mut entries[(scores[0] + 256 * scores[1]) as usize];
+            for own in 0..2 {
+                let seat = own % strategies.len();
+                let (mine, theirs) = (scores[seat], scores[1 - seat]);
+                let rolls = |&total: &u32| {
+                    !strategies[seat].holds(Position { mine, theirs, total })
+                };
+                let mut totals = 1..goal - mine;
+                let limit = totals.clone().take_while(rolls).count();
+                entry.limit[own] = limit as u8 + 1;
+                entry.always_from[own] =
+                    totals.rfind(rolls).unwrap_or(0) as u8 + 1;
             }
         }
         Self {
-            words: words.try_into().expect("it has this length"),
+            entries: entries.try_into().ok().expect("it has this length"),
+            strategies: strategies.to_vec(),
             goal,
             gain_bits: bits_for(game.die.highest() + 1),
-            is_solitaire: game.is_solitaire(),
+        }
+    }
+
+    #[inline(always)]
+    fn start_turn(
+        &self,
+        lanes: &mut Lanes,
+        (half, lane): Place,
+        scores: Scores,
+        turns: i16,
+    ) {
+        let (limit, seat) =
+            (&self.entries[usize::from(scores)].limit, turns as usize % 2);
+        lanes.total[half][lane] = 0;
+        lanes.limit[half][lane] = limit[seat].into();
+        lanes.next_limit[half][lane] = limit[1 - seat].into();
+        lanes.earlier_turns[half][lane] = turns;
+        lanes.scores[half][lane] = scores;
+    }
+
+    /// For a lane that has reached its limit. Returns the outcome if it has won.
+    #[inline(always)]
+    fn decide(
+        &self,
+        lanes: &mut Lanes,
+        place @ (half, lane): Place,
+    ) -> Option<u32> {
+        let (scores, turns) =
+            (lanes.scores[half][lane], lanes.earlier_turns[half][lane]);
+        let is_duel = self.strategies.len() == 2;
+        let seat = turns as usize & usize::from(is_duel);
+        let own_first = u32::from(scores.rotate_right(8 * seat as u32));
+        let (mine, theirs) = (own_first % 256, own_first / 256);
+        let total = lanes.total[half][lane] as u32;
+        if mine + total >= self.goal {
+            self.start_turn(lanes, place, 0, 0);
+            let counted = if is_duel { seat as u32 } else { turns as u32 };
+            return Some(MAX_OUTCOME.min(counted + 1));
+        }
+        if total >= self.entries[usize::from(scores)].always_from[seat].into()
+            || self.strategies[seat].holds(Position { mine, theirs, total })
+        {
+            let gain = (total << (8 * seat)) as Scores;
+            self.start_turn(lanes, place, scores + gain, turns + 1);
+        }
+        None
+    }
+
+    /// In a function of its own, this loop keeps its values in registers.
+    #[inline(never)]
+    fn decide_all(&self, lanes: &mut Lanes, reached: u128, tally: &mut Tally) {
+        let mut won = [0; WIDTH];
+        for (first, mut left) in
+            [(0, reached as u64), (8, (reached >> 64) as u64)]
+        {
+            while left != 0 {
+                let bit = left.trailing_zeros() as usize;
+                let (half, lane) = (bit % HALVES, first + bit / HALVES);
+                if let Some(outcome) = self.decide(lanes, (half, lane)) {
+                    // An idle lane plays on, but is not counted.
+                    let own =
+                        lanes.busy[half / 2] & 1 << (half % 2 * HALF + lane);
+                    tally.record(outcome, (own != 0).into());
+                    won[half / 2] |= own;
+                }
+                left &= left - 1;
+            }
+        }
+        for (chunk, won) in won.into_iter().enumerate() {
+            lanes.busy[chunk] &= !restart(won, &mut lanes.to_start[chunk]);
         }
     }
 
@@ -170,54 +217,34 @@ impl Tables {
         chunks: &[Chunk],
         check_in: CheckIn<'_>,
     ) -> Played {
-        let lanes = |chunk: &Chunk| Lanes {
-            busy: first_lanes(chunk.turns),
-            to_start: chunk.turns.saturating_sub(LANES),
-            ..Lanes::default()
-        };
-        let mut all: Vec<_> = chunks.iter().map(lanes).collect();
+        let mut lanes = Lanes::default();
+        for n in 0..HALVES * HALF {
+            self.start_turn(&mut lanes, (n / HALF, n % HALF), 0, 0);
+        }
+        for (i, chunk) in chunks.iter().enumerate() {
+            lanes.busy[i] = first_lanes(chunk.turns);
+            lanes.to_start[i] = chunk.turns.saturating_sub(LANES);
+        }
         let mut generator = V::generator(&Seeds::new(chunks));
         let (mut rows, mut tally) = (decoder.rows::<V>(), Tally::default());
         for blocks in 1u64.. {
-            if all.iter().all(|lanes| lanes.busy == 0) {
+            if lanes.busy == [0; WIDTH] {
                 break;
             } else if blocks.is_multiple_of(BLOCKS_PER_CHECK_IN) {
                 check_in()?;
             }
             decoder.draw(&mut generator, &mut rows);
             decoder.decode(&mut rows);
-            self.play_block(&decoder.dice(&rows), &mut all, &mut tally);
+            let dice = decoder.dice(&rows);
+            for i in 0..BLOCK {
+                let reached = match self.gain_bits {
+                    ..=3 => lanes.roll::<V, 3>(&dice, i, chunks.len()),
+                    _ => lanes.roll::<V, 7>(&dice, i, chunks.len()),
+                };
+                self.decide_all(&mut lanes, reached, &mut tally);
+            }
+            lanes.cap_turns();
         }
         Ok(tally)
-    }
-
-    /// Each part of a step is done for all the chunks, so that none has to wait
-    /// for what it has just stored.
-    #[inline(always)]
-    fn play_block<V: Vector>(
-        &self,
-        dice: &Dice<'_, V>,
-        all: &mut [Lanes],
-        tally: &mut Tally,
-    ) {
-        let words = &*self.words;
-        for i in 0..BLOCK {
-            match self.gain_bits {
-                ..=3 => deal::<V, 4>(dice, i, all),
-                _ => deal::<V, 8>(dice, i, all),
-            }
-            for lanes in all.iter_mut() {
-                match self.is_solitaire {
-                    true => lanes.step::<true>(self.goal),
-                    false => lanes.step::<false>(self.goal),
-                }
-            }
-            for lanes in all.iter_mut() {
-                lanes.finish(self.is_solitaire, tally);
-                for (word, &index) in lanes.word.iter_mut().zip(&lanes.index) {
-                    *word = words[index as usize % WORDS];
-                }
-            }
-        }
     }
 }
