@@ -95,6 +95,8 @@ impl Grader<'_> {
             .map(|dice| ("PIGSIM_DICE", dice))
             .into_iter()
             .chain([libc])
+            // Binding a function late would clear the stack that rand.c fills.
+            .chain(program.built.as_ref().map(|_| ("LD_BIND_NOW", "1".into())))
             .collect();
         let confinement = program.confinement();
         let request = Request {

@@ -34,6 +34,14 @@ __attribute__((destructor)) static void report(void) {
     fflush(stderr);
 }
 
+/* A variable that was never set holds whatever was on the stack, which on some
+ * machines is 0. This makes it a large number, so that marks agree. */
+__attribute__((constructor)) static void fill_stack(void) {
+    volatile unsigned words[16384];
+    unsigned i;
+    for (i = 0; i < sizeof words / sizeof *words; i++) words[i] = 0x41414141;
+}
+
 static int is(const char *name) { return libc[0] == name[0] && libc[1] == name[1]; }
 
 static unsigned draw(void) {

@@ -166,6 +166,7 @@ fn each_known_mistake_around_the_turns_is_named_alone_or_with_another() {
             (falls_through, "explained 0 counters"),
             ("COUNT=counts[total]=+1", "explained 3 counters"),
             ("AFTER_INPUT=counts[22]=32767", "wrong 0 counters"),
+            ("COUNTS=counts[26]", "wrong 0 counters"),
             ("SHARE=counts[score]/turns", "explained 3 division"),
             ("SHARE=double(turns)/counts[score]", "explained 0 division"),
             ("SHARE=counts[score]/float(turns)", "identical 12"),
