@@ -117,7 +117,9 @@ impl Summary {
             Column::right(&heading, outcomes),
             Column::right("Count", rows.iter().map(|row| grouped(row.count))),
         ];
-        columns.extend(self.estimates("Estimate", |r| (r.estimate, r.exact)));
+        columns.extend(
+            self.estimates(&rows, "Estimate", |r| (r.estimate, r.exact)),
+        );
         if self.exact_mean.is_some() {
             let cell = |row: &&Row| match row.z {
                 Some(z @ 0.0..) => format!("+{}", decimal(z.abs(), 2)),
@@ -132,10 +134,11 @@ impl Summary {
     /// The columns of some estimates, their intervals and any exact values.
     fn estimates(
         &self,
+        rows: &[&Row],
         heading: &str,
         values: fn(&Row) -> (Estimate, Option<f64>),
     ) -> Vec<Column> {
-        let rows: Vec<_> = self.shown_rows().into_iter().map(values).collect();
+        let rows: Vec<_> = rows.iter().copied().map(values).collect();
         let places = decimals(rows.iter().map(|row| row.0));
         let cells = || {
             rows.iter().map(|&(e, exact)| (Notation::of(e, places), e, exact))
@@ -167,13 +170,23 @@ impl Summary {
             writeln!(out)?;
             write_grids(out, &[&all[..1], &all[2..columns.len()]].concat())?;
         }
-        if self.run.experiment.is_duel() {
+        self.write_tails(out)
+    }
+
+    /// The chance of at least each outcome but the first, which is certain.
+    fn write_tails(&self, out: &mut impl Write) -> io::Result<()> {
+        let (experiment, mut rows) = (&self.run.experiment, self.shown_rows());
+        rows.retain(|row| row.outcome > self.rows[0].outcome);
+        if experiment.is_duel() || rows.is_empty() {
             return Ok(());
         }
-        let tails =
-            self.estimates("At least", |r| (r.at_least, r.exact_at_least));
+        let heading = capitalised(experiment.names().outcome);
+        let first = Column::right(&heading, rows.iter().map(|row| row.outcome));
+        let tails = self.estimates(&rows, "At least", |row| {
+            (row.at_least, row.exact_at_least)
+        });
         writeln!(out)?;
-        write_grids(out, &Vec::from_iter([all[0]].into_iter().chain(&tails)))
+        write_grids(out, &Vec::from_iter([&first].into_iter().chain(&tails)))
     }
 
     /// The mean, the standard deviation and the median.

@@ -119,8 +119,7 @@ impl SweepReport {
         let best = self.best_in_words();
         let rising = self.rising.map_or(String::new(), |Rising { at, towards }| {
             format!(
-                "\nThe mean is still rising at {}, so try {towards} values.",
-                self.in_words(&[at])
+                "\nThe mean is still rising at {at}, so try {towards} values."
             )
         });
         write_wrapped(
