@@ -50,7 +50,12 @@ impl Seed {
 #[derive(clap::Args)]
 pub(super) struct StudyOptions {
     /// The seed: a number below 2^64, or `random`
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = Seed::parse)]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1000",
+        value_parser = Seed::parse
+    )]
     pub(super) seed: Seed,
     #[command(flatten)]
     pub(super) confidence: ConfidenceOption,

@@ -1,8 +1,8 @@
 //! Skips ahead in glibc's `rand()`.
 //!
 //! Its values follow `r[n+31] = r[n+28] + r[n]`, which is linear. So the value
-//! that is k calls ahead is a fixed sum of the next 31, each times a factor. The
-//! factors are those of x^k, once every x^31 is replaced by x^28 + 1.
+//! that is k calls ahead is a fixed sum of the next 31, each times a factor.
+//! The factors are those of x^k, once every x^31 is replaced by x^28 + 1.
 
 use super::glibc::{LONG_LAG, SHORT_LAG};
 

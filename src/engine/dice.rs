@@ -20,7 +20,7 @@ use super::{CheckIn, Chunk, Fault, MAX_OUTCOME, Played, Stream, Tally, Turns};
 /// use pigsim::{Dice, Trials};
 /// use rand::{RngExt, SeedableRng};
 ///
-/// let trial = |dice: &mut Dice| dice.roll(1000) + u32::from(dice.random::<bool>());
+/// let trial = |dice: &mut Dice| dice.roll(1000) + dice.random_range(0..10);
 /// let first = trial(&mut Dice::seed_from_u64(7));
 /// assert_eq!(Trials::new(1).seed(7).run(trial)?.count(first), 1);
 /// # Ok::<(), pigsim::Error>(())

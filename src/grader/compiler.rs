@@ -83,7 +83,8 @@ impl Compiler {
             .any(|word| word.to_string_lossy().starts_with("-fsanitize"));
         programs.memory = (!is_sanitized).then_some(PROGRAM_MEMORY);
         let warning = (!Confinement::is_available()).then_some(
-            "this system has no Landlock, so the programs can read and write all that you can",
+            "this system has no Landlock, so the programs can read and write \
+             all that you can",
         );
         let mut compiler =
             Self { command, folder, confinement: Some(own), programs, warning };
@@ -91,14 +92,16 @@ impl Compiler {
         let name = visible_path(compiler.command[0].as_ref());
         let advice = || {
             format!(
-                "cannot compile with {name}; install it, or name another with --compiler"
+                "cannot compile with {name}; install it, or name another \
+                 with --compiler"
             )
         };
         if compiler.prepare(runner).is_err() {
             compiler.confinement = None;
             compiler.prepare(runner).with_context(advice)?;
             compiler.warning = Some(
-                "this compiler does not work when it is confined, so a source can #include any file that you can read",
+                "this compiler does not work when it is confined, so a \
+                 source can #include any file that you can read",
             );
         }
         Ok(compiler)

@@ -178,7 +178,8 @@ impl Gradebook {
 
     /// The file with these points in these rows.
     pub(super) fn filled(&self, mut marks: Vec<(usize, f64)>) -> Vec<u8> {
-        // The column and its neighbour, the maximum, show how numbers are written.
+        // The column and its neighbour, the maximum, show how numbers are
+        // written.
         let mut near = self
             .rows
             .iter()

@@ -153,6 +153,9 @@ impl Grader<'_> {
         &self,
         submission: &Submission,
     ) -> Result<(Result<Program, Cause>, Option<Sources>)> {
+        const NOT_A_PROGRAM: &str = "it cannot start: it is not an executable, \
+            and not a C or C++ source; name an interpreter with --with";
+
         let (files, is_interpreted) =
             (&submission.files, !self.options.with.is_empty());
         let script = || {
@@ -160,13 +163,18 @@ impl Grader<'_> {
         };
         if let Some(path) = submission.program.as_deref().or_else(script) {
             let program = match start_of(path) {
-                Err(error) if patience::is_shortage(&error) => return Err(error.into()),
+                Err(error) if patience::is_shortage(&error) => {
+                    return Err(error.into());
+                }
                 Err(error) => Err(cannot_start(path, error)),
-                Ok(_) if !is_interpreted && !is_executable(path) => Err(Kind::Crash.because(
-                    "it cannot start: it is not an executable, and not a C or \
-                     C++ source; name an interpreter with --with",
-                )),
-                Ok(start) => Ok(Program { path: path.into(), built: None, fingerprint: crc32fast::hash(&start) }),
+                Ok(_) if !is_interpreted && !is_executable(path) => {
+                    Err(Kind::Crash.because(NOT_A_PROGRAM))
+                }
+                Ok(start) => Ok(Program {
+                    path: path.into(),
+                    built: None,
+                    fingerprint: crc32fast::hash(&start),
+                }),
             };
             return Ok((program, None));
         }

@@ -68,7 +68,8 @@ impl Grader<'_> {
     }
 
     pub(super) fn read(&self, run: &Run, turns: u64) -> Result<Reading> {
-        // Reading takes several times an output's size, so one is read at a time.
+        // Reading takes several times an output's size, so one is read at a
+        // time.
         static READER: Mutex<()> = Mutex::new(());
         let _alone = lock(&READER);
         let assignment = Assignment {
@@ -137,7 +138,8 @@ impl Grader<'_> {
         if is_standard {
             match self.investigate(program, &both[0], &mut finding) {
                 Ok(found) => wrong_turn = found,
-                // The runs that count are done, so a signal costs only the advice.
+                // The runs that count are done, so a signal costs only the
+                // advice.
                 Err(error) if error.is::<Stopped>() => {}
                 Err(error) => return Err(error),
             }

@@ -109,7 +109,10 @@ impl Runner {
                     input.stream_position()? == request.input.len() as u64;
             }
             Err(error) if is_shortage(&error) => {
-                return Err(error).context("the grader cannot start any more programs; try fewer --threads");
+                return Err(error).context(
+                    "the grader cannot start any more programs; try fewer \
+                     --threads",
+                );
             }
             Err(error) => ran.end = End::NotStarted(error),
         }

@@ -49,7 +49,8 @@ impl Grader<'_> {
         if is_endless && self.asks_for_more(program, input)? {
             run.trouble = Some(Kind::Input.because(
                 "it goes on asking after the end of its input, and so it never \
-                 ends; it must ask only the assignment's questions, and then end",
+                 ends; it must ask only the assignment's questions, and then \
+                 end",
             ));
         }
         Ok(run)
@@ -126,18 +127,34 @@ impl Grader<'_> {
         let trouble = match ran.end {
             End::Exited(status) if status.success() => None,
             End::Exited(status) => {
-                let last = errors.lines().map(str::trim).rfind(|line| !line.is_empty());
-                let last = last.map(|line| format!("; its last words were \"{}\"", visible(&shorten(line, 200))));
+                let last = errors
+                    .lines()
+                    .map(str::trim)
+                    .rfind(|line| !line.is_empty());
+                let last = last.map(|line| {
+                    format!(
+                        "; its last words were \"{}\"",
+                        visible(&shorten(line, 200))
+                    )
+                });
                 Some(Kind::Crash.because(format!(
                     "it ended with {status}, and it must end with status 0{}",
                     last.unwrap_or_default()
                 )))
             }
-            End::NotStarted(error) if program.built.is_some() || self.runner.user.is_some() => {
-                bail!("the grader cannot start {}: {error}", visible_path(&program.path));
+            End::NotStarted(error)
+                if program.built.is_some() || self.runner.user.is_some() =>
+            {
+                bail!(
+                    "the grader cannot start {}: {error}",
+                    visible_path(&program.path)
+                );
             }
             End::NotStarted(error) => match self.options.with.first() {
-                Some(with) => bail!("cannot start {}: {error}; check --with", visible_path(with.as_ref())),
+                Some(with) => bail!(
+                    "cannot start {}: {error}; check --with",
+                    visible_path(with.as_ref())
+                ),
                 None => Some(cannot_start(&program.path, error)),
             },
             End::LeftChildren => Some(Kind::Timeout.because(
@@ -145,7 +162,8 @@ impl Grader<'_> {
                  program must end with all its children",
             )),
             End::TimedOut => Some(Kind::Timeout.because(format!(
-                "it did not end within {} and was stopped; look for an endless loop",
+                "it did not end within {} and was stopped; look for an \
+                 endless loop",
                 humantime::format_duration(self.options.timeout)
             ))),
             End::Flooded => Some(Kind::Flood.because(format!(

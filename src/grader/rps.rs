@@ -20,7 +20,8 @@ fn unpublished_seed(program: &Program) -> u32 {
 }
 
 impl Grader<'_> {
-    /// One run, what it printed, and what is due: the solution's text, or `ours`.
+    /// One run, what it printed, and what is due: the solution's text, or
+    /// `ours`.
     fn run_beside(
         &self,
         program: &Program,

@@ -155,7 +155,8 @@ fn fault(
     } else if calls < rolls as u64 {
         (Kind::Rolls, format!("stops after {}", plural(calls, "roll")))
     } else if sum.is_finite() && sum > 1.5 {
-        let advice = "see that every count starts at 0, and that each turn adds 1 to one of them";
+        let advice = "see that every count starts at 0, and that each turn adds 1 to \
+             one of them";
         (Kind::Counters, format!("{shown}; {advice}"))
     } else {
         (Kind::Rolls, shown)

@@ -36,7 +36,8 @@ impl Outcome {
 /// number of rolls, whichever comes first. With a number of rolls alone there
 /// is no hold value, and with neither the hold value is 20. So
 /// `Rules::default()` equals `Rules::default().hold(twenty)`, but adding
-/// [`rolls`](Self::rolls) drops the first one's hold value and keeps the second's.
+/// [`rolls`](Self::rolls) drops the first one's hold value and keeps the
+/// second's.
 ///
 /// ```
 /// use pigsim::{Batch, Die, Exact, Rolls, Rules};

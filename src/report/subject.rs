@@ -64,7 +64,8 @@ impl Experiment {
     pub(super) fn legend(&self, highest: Option<u32>) -> Option<String> {
         match &self.game()?.players[..] {
             [first, second] => Some(format!(
-                "Player 1 ({}) has the first turn, and player 2 ({}) the second.",
+                "Player 1 ({}) has the first turn, and player 2 ({}) the \
+                 second.",
                 first.in_words(),
                 second.in_words()
             )),

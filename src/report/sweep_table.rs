@@ -117,11 +117,12 @@ impl SweepReport {
         let tie =
             if self.best().len() > 1 { ", which tie exactly" } else { "" };
         let best = self.best_in_words();
-        let rising = self.rising.map_or(String::new(), |Rising { at, towards }| {
+        let rising = self.rising.map(|Rising { at, towards }| {
             format!(
                 "\nThe mean is still rising at {at}, so try {towards} values."
             )
         });
+        let rising = rising.unwrap_or_default();
         write_wrapped(
             out,
             &format!("\nBest mean score in this range: {best}{tie}.{rising}"),

@@ -64,7 +64,8 @@ impl Experiment {
             Self::Pig(rules) => kernel.worker(*rules).map(Workers::new),
             Self::Game(contest) => contest.worker(kernel).map(Workers::new),
             Self::Trial(_) => Err(Error::RunFile(format!(
-                "only its own program can play {self}; `pigsim merge` reports it"
+                "only its own program can play {self}; `pigsim merge` \
+                 reports it"
             ))),
         }
     }

@@ -21,7 +21,8 @@ fn games_have_their_known_counts_and_exact_answers() {
         let [seed, games, goal, die, players, exact, expected] =
             Vec::from_iter(line.split('\t')).try_into().unwrap();
         let report = report(&format!(
-            "batch {games} --seed {seed} --goal {goal} --die {die} --players {players}"
+            "batch {games} --seed {seed} --goal {goal} --die {die} --players \
+             {players}"
         ));
         let (key, known) = match players.contains(',') {
             true => ("winner", &report["outcomes"][0]),

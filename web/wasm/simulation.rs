@@ -98,12 +98,19 @@ pub fn report(form: &Form) -> Answer {
     summary.write(&mut csv, Format::Csv).map_err(|e| failure(e.into()))?;
     let bars = summary.rows.iter().map(|row| {
         let (low, high) = row.estimate.interval.unwrap_or_default();
-        json!({ "outcome": row.outcome, "estimate": row.estimate.value, "low": low, "high": high, "exact": row.exact })
+        json!({
+            "outcome": row.outcome,
+            "estimate": row.estimate.value,
+            "low": low,
+            "high": high,
+            "exact": row.exact,
+        })
     });
+    let columns = summary.columns().into_iter().map(|column| column.cells);
     Ok(json!({
         "title": summary.title(),
         "bars": Vec::from_iter(bars),
-        "columns": Vec::from_iter(summary.columns().into_iter().map(|c| c.cells)),
+        "columns": Vec::from_iter(columns),
         "conclusions": summary.conclusions(),
         "followed": followed,
         "point": {

@@ -23,7 +23,9 @@ pub fn table(form: &Form) -> Answer {
     Ok(json!({
         "prompts": assignment.prompts(hold),
         "table": GradedTable::new(hold, &tally).to_string(),
-        "command": format!("pigsim reference {turns} --seed {seed} --hold {hold} --libc {libc}"),
+        "command": format!(
+            "pigsim reference {turns} --seed {seed} --hold {hold} --libc {libc}"
+        ),
     }))
 }
 
@@ -35,8 +37,9 @@ pub fn turn(form: &Form) -> Answer {
     let (mut rand, hold) = (CRand::new(libc, seed), hold.unwrap_or_default());
     trace::skip(&mut rand, hold, number - 1);
     let (rolls, score) = trace::turn(&mut rand, hold);
-    let rolls = rolls.iter().map(|roll| json!({ "value": roll.value, "face": roll.face, "total": roll.total }));
-    Ok(
-        json!({ "number": number, "score": score, "rolls": Vec::from_iter(rolls) }),
-    )
+    let rolls = rolls.iter().map(|roll| {
+        json!({ "value": roll.value, "face": roll.face, "total": roll.total })
+    });
+    let rolls = Vec::from_iter(rolls);
+    Ok(json!({ "number": number, "score": score, "rolls": rolls }))
 }

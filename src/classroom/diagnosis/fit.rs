@@ -119,10 +119,12 @@ pub(super) fn judge(
     let is_no_share =
         |e: &Entry| e.value.is_finite() && !(0.0..=1.0).contains(&e.value);
     let (kind, advice) = if output.numbers.entries.iter().any(is_no_share) {
-        let advice = "see that every count starts at 0, and that each turn adds 1 to one of them";
+        let advice = "see that every count starts at 0, and that each turn adds 1 to \
+             one of them";
         (Kind::Counters, advice.into())
     } else if is_one_row {
-        let advice = "the other rows are right, so look at how this one is counted and printed";
+        let advice = "the other rows are right, so look at how this one is counted \
+             and printed";
         (Kind::Row, advice.into())
     } else {
         let command = assignment.trace_command(output.input.hold);

@@ -160,7 +160,8 @@ impl Judge<'_> {
         };
         let logic = has_right_dice.then(|| {
             Kind::Distribution.because(
-                "its seed and its rand() are right, so the mistake is in what it does with them",
+                "its seed and its rand() are right, so the mistake is in \
+                 what it does with them",
             )
         });
         let causes = seen.into_iter().chain(misfit.or(logic)).collect();

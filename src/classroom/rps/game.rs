@@ -98,20 +98,39 @@ impl Script {
                     .because(format!("it never asks \"{SHAPE_PROMPT}\"")),
             );
         }
-        let mut faults = own.iter().zip(right).enumerate().filter_map(|(index, (reply, due))| {
-            let (balance, shown) = (dollars(due).last(), dollars(reply).last());
-            let fault = match (index + 1 == own.len(), index + 1 == right.len()) {
-                (true, false) => "the game must go on, but the program ends it".into(),
-                (false, true) => "the game is over, but the program asks again".into(),
-                _ => {
-                    let (balance, shown) = balance.zip(shown)?;
-                    dollars(reply).all(|amount| amount != balance).then_some(())?;
-                    format!("the balance must be ${balance}, but the program shows ${shown}")
-                }
-            };
-            let moves = self.moves[..self.moves.len().min(index + 1)].join(", ");
-            Some(format!("with seed {} and after the answers {moves}, {fault}", self.seed))
-        });
+        let mut faults = own.iter().zip(right).enumerate().filter_map(
+            |(index, (reply, due))| {
+                let (balance, shown) =
+                    (dollars(due).last(), dollars(reply).last());
+                let fault = match (
+                    index + 1 == own.len(),
+                    index + 1 == right.len(),
+                ) {
+                    (true, false) => {
+                        "the game must go on, but the program ends it".into()
+                    }
+                    (false, true) => {
+                        "the game is over, but the program asks again".into()
+                    }
+                    _ => {
+                        let (balance, shown) = balance.zip(shown)?;
+                        dollars(reply)
+                            .all(|amount| amount != balance)
+                            .then_some(())?;
+                        format!(
+                            "the balance must be ${balance}, but the program \
+                         shows ${shown}"
+                        )
+                    }
+                };
+                let moves =
+                    self.moves[..self.moves.len().min(index + 1)].join(", ");
+                Some(format!(
+                    "with seed {} and after the answers {moves}, {fault}",
+                    self.seed
+                ))
+            },
+        );
         faults.next().map(|message| Kind::Rolls.because(message))
     }
 }

@@ -81,9 +81,13 @@ impl Answer {
         let message = match refused.get(times) {
             _ if times == refusals(&self.expected) => return None,
             Some(_) if !text.to_lowercase().contains("seed") => {
-                "after a count that is out of range, it does not get as far as the seed".into()
+                "after a count that is out of range, it does not get as far \
+                 as the seed"
+                    .into()
             }
-            Some(accepted) if times == 0 => format!("it accepts the count {accepted}"),
+            Some(accepted) if times == 0 => {
+                format!("it accepts the count {accepted}")
+            }
             Some(accepted) => format!(
                 "after refusing {}, it accepts the count {accepted}",
                 refused[times - 1]
@@ -145,7 +149,8 @@ pub fn judge(answers: &[Answer], libc: Libc) -> Finding {
         });
     let samples: Vec<_> = samples.collect();
     let pairs = || answers.iter().zip(&samples);
-    // The settings differ from pigsim's own answer, and not from any solution's.
+    // The settings differ from pigsim's own answer, and not from any
+    // solution's.
     let telling = pairs().filter(|(answer, _)| {
         answer.range_fault().is_none()
             && shapes_in(&answer.expected)

@@ -15,7 +15,11 @@ use crate::typed::count;
 pub(in crate::cli) struct Args {
     /// Your score, the other player's score, and your turn total [default:
     /// show where to hold at any scores]
-    #[arg(num_args = 3, value_names = ["MINE", "THEIRS", "TOTAL"], action = clap::ArgAction::Set)]
+    #[arg(
+        num_args = 3,
+        value_names = ["MINE", "THEIRS", "TOTAL"],
+        action = clap::ArgAction::Set
+    )]
     position: Vec<String>,
     #[command(flatten)]
     list: ListOptions,

@@ -158,7 +158,8 @@ fn check_shapes(args: &Args) -> Result<Vec<Result<Finding>>> {
     options.refuse_pig_options()?;
     ensure!(
         count <= Some(MAX_SHAPES),
-        "for rps-sequence, --turns gives a number of shapes from 1 to {MAX_SHAPES}"
+        "for rps-sequence, --turns gives a number of shapes from 1 to \
+         {MAX_SHAPES}"
     );
     let check = |path: &PathBuf| {
         let answer =

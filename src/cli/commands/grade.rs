@@ -48,13 +48,31 @@ pub(in crate::cli) struct Args {
 
     /// Points for compiles, numbers, text, name, header, width, indent and
     /// comments
-    #[arg(long, value_name = "PART=POINTS,...", value_parser = Rubric::parse, help_heading = "Points")]
+    #[arg(
+        long,
+        value_name = "PART=POINTS,...",
+        value_parser = Rubric::parse,
+        help_heading = "Points"
+    )]
     rubric: Option<Rubric>,
     /// Without a rubric, the points for passing every run
-    #[arg(long, value_name = "N", default_value = "100", value_parser = points, conflicts_with = "rubric", help_heading = "Points")]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "100",
+        value_parser = points,
+        conflicts_with = "rubric",
+        help_heading = "Points"
+    )]
     points: f64,
     /// The share of its points that a late submission gets
-    #[arg(long, value_name = "PERCENT", default_value = "100%", value_parser = share, help_heading = "Points")]
+    #[arg(
+        long,
+        value_name = "PERCENT",
+        default_value = "100%",
+        value_parser = share,
+        help_heading = "Points"
+    )]
     late: f64,
     #[command(flatten)]
     pass: PassOptions,
@@ -72,13 +90,24 @@ pub(in crate::cli) struct Args {
     )]
     with: Option<OsString>,
     /// Stop a run after this long
-    #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = options::duration, help_heading = "Running")]
+    #[arg(
+        long,
+        value_name = "DURATION",
+        default_value = "10s",
+        value_parser = options::duration,
+        help_heading = "Running"
+    )]
     timeout: Duration,
     /// As root, compile and run as the user with this number
     #[arg(long, value_name = "UID", help_heading = "Running")]
     user: Option<u32>,
     /// Programs to run at once, up to 8 [default: as for `batch`]
-    #[arg(long, value_name = "N", value_parser = pool::parse, help_heading = "Running")]
+    #[arg(
+        long,
+        value_name = "N",
+        value_parser = pool::parse,
+        help_heading = "Running"
+    )]
     threads: Option<usize>,
 
     /// Write a text file for each student into this folder
@@ -180,7 +209,8 @@ impl Args {
         ensure!(
             task != Task::RpsSequence
                 || self.turns.iter().all(|count| count.get() <= MAX_SHAPES),
-            "for rps-sequence, --turns gives a number of shapes from 1 to {MAX_SHAPES}"
+            "for rps-sequence, --turns gives a number of shapes from 1 to \
+             {MAX_SHAPES}"
         );
         ensure!(
             task != Task::RpsGame || self.turns.is_empty(),
@@ -243,7 +273,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     };
     ensure!(
         gradebook.as_ref().is_none_or(|gradebook| class.is_in(gradebook)),
-        "the gradebook has none of the submissions' ids; are both from the same course and site?"
+        "the gradebook has none of the submissions' ids; are both from the \
+         same course and site?"
     );
     if let Some(folder) = &args.feedback {
         let is_writable = fs::create_dir_all(folder)

@@ -217,7 +217,12 @@ impl<'a> Unpacker<'a> {
             }
             let room =
                 self.room.checked_sub((MAX_STUDENT_MIB << 20) - own.room);
-            self.room = room.with_context(|| format!("unpacked, it is larger than the limit of {MAX_DOWNLOAD_MIB} MiB"))?;
+            self.room = room.with_context(|| {
+                format!(
+                    "unpacked, it is larger than the limit of \
+                     {MAX_DOWNLOAD_MIB} MiB"
+                )
+            })?;
         }
         Ok(all)
     }

@@ -211,7 +211,8 @@ impl Sorter<'_> {
         all
     }
 
-    /// Whether a folder holds the work of several students, and not one project.
+    /// Whether a folder holds the work of several students, and not one
+    /// project.
     fn is_class(&self, groups: &BTreeMap<String, Vec<Entry>>) -> bool {
         let is_project =
             |top: &str| PROJECT_FOLDERS.contains(&&*top.to_lowercase());

@@ -1,4 +1,5 @@
-//! The names that course sites give to students' files, which say whose each is.
+//! The names that course sites give to students' files, which say whose each
+//! is.
 
 use std::sync::LazyLock;
 
@@ -36,14 +37,20 @@ pub(super) struct Label {
 static PATTERNS: LazyLock<[(Site, Regex); 4]> = LazyLock::new(|| {
     const CANVAS_END: &str =
         r"_(?:(?<upload>\d+)_(?<own>.+)|text\.html|link\.html)$";
+    const MOODLE: &str =
+        r"^(?<name>.*)_(?<id>\d+)_assignsubmission_[a-z]+_?(?<own>.*)$";
+    const BLACKBOARD: &str = concat!(
+        r"^(?<name>.+_(?<id>[^_]+))_attempt_",
+        r"(?<attempt>\d{4}(?:-\d\d){5})(?:\.txt|_(?<own>.+))$"
+    );
+    const ANONYMOUS: &str =
+        "^(?<late>LATE_)?(?<name>anon)_(?<later>LATE_)?(?<id>[[:alnum:]]+)";
+    const NAMED: &str = r"^(?<name>[^A-Z]+?)_(?<late>LATE_)?(?<id>\d+)";
     [
-        (Site::Moodle, r"^(?<name>.*)_(?<id>\d+)_assignsubmission_[a-z]+_?(?<own>.*)$".into()),
-        (
-            Site::Blackboard,
-            r"^(?<name>.+_(?<id>[^_]+))_attempt_(?<attempt>\d{4}(?:-\d\d){5})(?:\.txt|_(?<own>.+))$".into(),
-        ),
-        (Site::Canvas, format!("^(?<late>LATE_)?(?<name>anon)_(?<later>LATE_)?(?<id>[[:alnum:]]+){CANVAS_END}")),
-        (Site::Canvas, format!(r"^(?<name>[^A-Z]+?)_(?<late>LATE_)?(?<id>\d+){CANVAS_END}")),
+        (Site::Moodle, MOODLE.into()),
+        (Site::Blackboard, BLACKBOARD.into()),
+        (Site::Canvas, [ANONYMOUS, CANVAS_END].concat()),
+        (Site::Canvas, [NAMED, CANVAS_END].concat()),
     ]
     .map(|(site, pattern)| (site, Regex::new(&pattern).expect("it is valid")))
 });

@@ -41,8 +41,8 @@ pub(crate) fn any_game(goal: u32, sides: usize) -> impl Strategy<Value = Game> {
 }
 
 /// For each seat and position before a roll: the chance to win, or alone the
-/// number of turns after this one. `holds` gets the value of holding and that of
-/// rolling.
+/// number of turns after this one. `holds` gets the value of holding and that
+/// of rolling.
 fn iterate(
     game: &Game,
     holds: impl Fn(usize, Position, f64, f64) -> bool,

@@ -89,7 +89,8 @@ fn roll(hold: Hold, total: &mut u32, die: u32, tally: &mut Tally) {
 }
 
 /// `die(value >> 1) - 1`, from the value's halves. The high one counts 2¹⁵
-/// times, which leaves 2 when divided by 6, and only its remainder by 3 matters.
+/// times, which leaves 2 when divided by 6, and only its remainder by 3
+/// matters.
 #[inline(always)]
 fn face(high: u16, low: u16) -> i16 {
     ((((high >> 8) + (high & 0xff)) * 2 + (low >> 1)) % 6) as i16

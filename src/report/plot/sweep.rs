@@ -13,7 +13,8 @@ use crate::report::sweep::{Over, Quantity, Row};
 const SHARED_DICE: &str = "All points share the same dice, so they stray to \
  the same side. That is no bias.";
 
-const STILL_RISING: &str = "The mean is still rising at the end, so the best value is out of this range.";
+const STILL_RISING: &str = "The mean is still rising at the end, so the best \
+ value is out of this range.";
 
 impl SweepReport {
     pub fn svg(&self) -> Result<String> {

@@ -190,19 +190,23 @@ fn a_mistake_that_nobody_listed_gets_the_shortest_rolls_that_show_it() {
     let cases = [
         (
             "AFTER_TURN=if(total==25)total=24",
-            "given the rolls 4, 5, 5, 5, 6, the turn must hold at 25, but the program shows 1 for score 24",
+            "given the rolls 4, 5, 5, 5, 6, the turn must hold at 25, but \
+             the program shows 1 for score 24",
         ),
         (
             "GOES_ON=total<20||total==22",
-            "given the rolls 5, 5, 6, 6, the turn must hold at 22, but the program rolls again",
+            "given the rolls 5, 5, 6, 6, the turn must hold at 22, but the \
+             program rolls again",
         ),
         (
             "GOES_ON=total<20&&total!=12",
-            "given the rolls 6, 6, 1, the turn must end at the 1, with score 0, but the program stops after 2 rolls",
+            "given the rolls 6, 6, 1, the turn must end at the 1, with score \
+             0, but the program stops after 2 rolls",
         ),
         (
             "BEFORE_TURN=if(turn&&!total){counts[0]++;continue;}total=0",
-            "given the rolls 1 and then 5, 5, 6, 4, the turns must score 0 and then 20",
+            "given the rolls 1 and then 5, 5, 6, 4, the turns must score 0 \
+             and then 20",
         ),
     ];
     let Some((sandbox, names)) = sources("pig", cases.map(|case| case.0))
@@ -237,7 +241,8 @@ fn a_wrong_turn_is_the_first_even_if_the_tables_agree_again() {
     assert_says(
         &graded[0],
         &format!(
-            "rolls are {rolls} and the score is {score}, but this program scores 25"
+            "rolls are {rolls} and the score is {score}, but this program \
+             scores 25"
         ),
     );
     // Nothing shows whose dice the compiled program rolls in turn 2.

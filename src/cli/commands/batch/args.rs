@@ -22,8 +22,8 @@ pub(in crate::cli) struct Args {
     /// 10^8 games]
     #[arg(value_parser = count::turns)]
     turns: Option<Turns>,
-    /// Play enough turns that every probability's interval is within ±E, such as
-    /// 1e-6, or within a share of that probability, such as 1%
+    /// Play enough turns that every probability's interval is within ±E, such
+    /// as 1e-6, or within a share of that probability, such as 1%
     #[arg(
         long,
         value_name = "E",

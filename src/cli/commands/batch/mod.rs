@@ -66,8 +66,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     Ok(conclude([played, saved, printed, plotted], signals::status()))
 }
 
-/// The run that the command asks for. What the command leaves out comes from the
-/// file, or else is the default.
+/// The run that the command asks for. What the command leaves out comes from
+/// the file, or else is the default.
 fn wanted(args: &Args, file: Option<&RunFile>) -> Result<Run> {
     let stored = file.and_then(|file| file.stored.as_ref());
     let base = stored.map(|run| &run.experiment);

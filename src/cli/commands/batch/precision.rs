@@ -50,8 +50,7 @@ impl Precision {
                 let (outcome, chance) = rarest.context("it has no outcome")?;
                 let advice = format!(
                     ": the outcome \"{}\" is too rare, with a probability of \
-                     {}. Ask for a larger share, or for a half-width such as \
-                     1e-6",
+                     {}.\nA half-width such as 1e-6 works for any outcome.",
                     experiment.event(outcome),
                     scientific(chance.of, 1)
                 );

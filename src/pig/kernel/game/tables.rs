@@ -1,9 +1,9 @@
 //! Plays any strategies, from their tables.
 //!
 //! Most rolls need no decision, because the total is still below the player's
-//! *limit*: the lowest total at which the player holds or wins. So all lanes add
-//! their rolls together, and only those that reach their limit are then looked
-//! at one by one.
+//! *limit*: the lowest total at which the player holds or wins. So all lanes
+//! add their rolls together, and only those that reach their limit are then
+//! looked at one by one.
 //!
 //! A chunk's 32 lanes are arrays here. The loop over them has no branches, so
 //! the compiler turns it into the vector instructions of the kernel.
@@ -157,7 +157,8 @@ impl Tables {
         lanes.scores[half][lane] = scores;
     }
 
-    /// For a lane that has reached its limit. Returns the outcome if it has won.
+    /// For a lane that has reached its limit. Returns the outcome if it has
+    /// won.
     #[inline(always)]
     fn decide(
         &self,

@@ -34,8 +34,9 @@ struct Wanted {
     matters: TruthTable,
 }
 
-/// The gates, and the wires that carry `rolled`, `pig` and each bit of the gain.
-/// The gain means nothing for a pig, and `rolled` nothing unless it is needed.
+/// The gates, and the wires that carry `rolled`, `pig` and each bit of the
+/// gain. The gain means nothing for a pig, and `rolled` nothing unless it is
+/// needed.
 pub(crate) fn synthesise(
     die: &Tables,
     needs_rolled: bool,
