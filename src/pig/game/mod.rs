@@ -4,12 +4,12 @@
 //! what such tables lead to, and `best` finds the best one for two players. A
 //! `contest` is a game with all of that done, which a kernel can play.
 
-#[cfg(any(test, feature = "report"))]
+#[cfg(feature = "report")]
 mod advice;
 mod best;
 mod contest;
 mod duel;
-#[cfg(any(test, feature = "report"))]
+#[cfg(feature = "report")]
 mod league;
 mod player;
 mod solitaire;
@@ -20,11 +20,11 @@ pub(super) mod tests;
 use std::fmt;
 use std::ops::ControlFlow;
 
-#[cfg(any(test, feature = "report"))]
+#[cfg(feature = "report")]
 pub use self::advice::Advice;
 pub use self::best::BestPlay;
 pub use self::contest::Contest;
-#[cfg(any(test, feature = "report"))]
+#[cfg(feature = "report")]
 pub use self::league::League;
 pub use self::player::{Player, Position};
 pub(super) use self::strategy::Strategy;
