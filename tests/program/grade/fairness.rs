@@ -62,8 +62,7 @@ fn a_source_reaches_neither_its_neighbours_nor_the_teacher_s_files() {
     }
     let [other, new] = ["p0.cpp", "new.txt"].map(|name| sandbox.path(name));
     let tries = format!(
-        "AFTER_INPUT=if(fopen({other:?},\"r\")||fopen({new:?},\"w\")||malloc(2l<<30))return \
-         9"
+        "AFTER_INPUT=if(fopen({other:?},\"r\")||fopen({new:?},\"w\")||malloc(2l<<30))return 9"
     );
     sandbox.write("tries.cpp", student("pig", &tries));
     sandbox.write("includes.cpp", format!("#include {other:?}\n"));

@@ -13,10 +13,7 @@ fn fill(names: &[&str], export: &[u8], column: &str) -> (Vec<u8>, String) {
         )),
     );
     sandbox.write("export.csv", export);
-    let mut command = sandbox.command(
-        "grade class.zip --with sh --points 7.5 --turns 1 --gradebook \
-         export.csv --column",
-    );
+    let mut command = sandbox.command("grade class.zip --with sh --points 7.5 --turns 1 --gradebook export.csv --column");
     command
         .arg(column)
         .stdout(std::fs::File::create(sandbox.path("upload")).unwrap());
@@ -78,8 +75,7 @@ fn moodle_s_and_blackboard_s_exports_are_filled() {
         ),
         (
             "Pig_sa_attempt_2026-01-31-23-59-59_main.sh",
-            "Last\tFirst\tUsername\tPig [Total Pts: 7.5] \
-             |9\r\nsa\tB\tsb\t\r\nA\tA\t\"sa\"\tMARK\r\n",
+            "Last\tFirst\tUsername\tPig [Total Pts: 7.5] |9\r\nsa\tB\tsb\t\r\nA\tA\t\"sa\"\tMARK\r\n",
             "Pig",
             "7.5",
         ),

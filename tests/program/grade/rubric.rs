@@ -4,10 +4,8 @@ use pigsim::classroom::style::{self, Source};
 
 use super::{sources, student};
 
-const HEADER: &str =
-    "/// BEGIN ASSIGNMENT HEADER\n/// @file main.cpp\n/// @brief Pig\n\
-    /// @author A Student <a@example.edu>\n/// @date 2026-01-31\n/// END
-    /// ASSIGNMENT HEADER\n";
+const HEADER: &str = "/// BEGIN ASSIGNMENT HEADER\n/// @file main.cpp\n/// @brief Pig\n\
+    /// @author A Student <a@example.edu>\n/// @date 2026-01-31\n/// END ASSIGNMENT HEADER\n";
 
 #[test]
 fn each_part_has_its_own_points() {
@@ -84,16 +82,11 @@ fn width_counts_characters_and_comments_are_not_strings() {
 fn every_usual_way_to_indent_is_accepted() {
     for text in [
         "int main() {\n\tif (a)\n\t\tb();\n\tfor (;;) {\n\t\tc();\n\t}\n}",
-        "int main()\n{\n   if (a &&\n       b)\n   {\n      c(1,\n        \
-         2);\n   }\n}",
-        "int f()\n{\n  if (a)\n    {\n      b();\n    }\n  else if (c) {\n    \
-         d();\n  } else {\n    e();\n  }\n}",
-        "namespace n {\nclass A {\n public:\n  int a;\nprivate:\n    int \
-         b;\n};\n}",
-        "void f() {\n    switch (a) {\n        case 1:\n            b();\n        \
-         default: c();\n    }\n}",
-        "void f() {\n  int a[] = {\n        1, 2,\n        3};\n#if X\n/* \
-         {\n*/\n  g(\"}\", [] {\n    h();\n  });\n}",
+        "int main()\n{\n   if (a &&\n       b)\n   {\n      c(1,\n        2);\n   }\n}",
+        "int f()\n{\n  if (a)\n    {\n      b();\n    }\n  else if (c) {\n    d();\n  } else {\n    e();\n  }\n}",
+        "namespace n {\nclass A {\n public:\n  int a;\nprivate:\n    int b;\n};\n}",
+        "void f() {\n    switch (a) {\n        case 1:\n            b();\n        default: c();\n    }\n}",
+        "void f() {\n  int a[] = {\n        1, 2,\n        3};\n#if X\n/* {\n*/\n  g(\"}\", [] {\n    h();\n  });\n}",
     ] {
         assert_eq!(fault(style::indentation, text), "", "{text}");
     }
