@@ -11,7 +11,6 @@ const SYSTEM: [&str; 11] = [
 ];
 
 #[derive(Clone)]
-#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
 pub(super) struct Confinement {
     readable: Vec<PathBuf>,
     /// The cap on its address space, in bytes.
