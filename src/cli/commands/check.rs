@@ -153,14 +153,20 @@ fn check_tables(args: &Args, assignment: &Assignment) -> Vec<Result<Finding>> {
     outcomes.into_iter().map(finding).collect()
 }
 
-fn check_shapes(args: &Args) -> Result<Vec<Result<Finding>>> {
-    let (options, count) = (&args.assignment, args.turns.map(Turns::get));
-    options.refuse_pig_options()?;
+/// For rps-sequence, `--turns` gives numbers of shapes.
+pub(super) fn check_shape_counts(counts: &[Turns]) -> Result<()> {
     ensure!(
-        count <= Some(MAX_SHAPES),
+        counts.iter().all(|count| count.get() <= MAX_SHAPES),
         "for rps-sequence, --turns gives a number of shapes from 1 to \
          {MAX_SHAPES}"
     );
+    Ok(())
+}
+
+fn check_shapes(args: &Args) -> Result<Vec<Result<Finding>>> {
+    let (options, count) = (&args.assignment, args.turns.map(Turns::get));
+    options.refuse_pig_options()?;
+    check_shape_counts(args.turns.as_slice())?;
     let check = |path: &PathBuf| {
         let answer =
             sequence::read(&read(path)?, count, options.seed, options.libc)?;

@@ -9,11 +9,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::check::PassOptions;
+use super::check::{PassOptions, check_shape_counts};
 use super::conclude;
 use super::reference::AssignmentOptions;
 use crate::classroom::distinct;
-use crate::classroom::rps::dialogue::MAX_SHAPES;
 use crate::cli::meter::Meter;
 use crate::cli::{Status, options, output, pool, signals};
 use crate::engine::Turns;
@@ -206,12 +205,9 @@ impl Args {
         if task != Task::Pig {
             self.assignment.refuse_pig_options()?;
         }
-        ensure!(
-            task != Task::RpsSequence
-                || self.turns.iter().all(|count| count.get() <= MAX_SHAPES),
-            "for rps-sequence, --turns gives a number of shapes from 1 to \
-             {MAX_SHAPES}"
-        );
+        if task == Task::RpsSequence {
+            check_shape_counts(&self.turns)?;
+        }
         ensure!(
             task != Task::RpsGame || self.turns.is_empty(),
             "rps-game has five games of its own, and takes no --turns"
