@@ -59,8 +59,12 @@ pub(super) fn kernel() -> impl TypedValueParser<Value = Kernel> {
 }
 
 impl WorkerOptions {
-    pub(super) fn wants_devices(&self) -> bool {
-        self.gpu || !self.device.is_empty()
+    pub(super) fn choice(&self) -> Choice {
+        Choice {
+            without_cpu: self.threads == Some(0),
+            gpus: self.gpu,
+            devices: self.device.clone(),
+        }
     }
 
     /// Checks that the kernel and the devices are there.
@@ -69,11 +73,9 @@ impl WorkerOptions {
             let names: Vec<_> = Kernel::available().map(Kernel::name).collect();
             anyhow!("{error}; it can run {}", names.join(", "))
         })?;
-        let (without_cpu, devices) =
-            (self.threads == Some(0), self.device.clone());
-        let choice = Choice { without_cpu, gpus: self.gpu, devices };
+        let choice = self.choice();
         ensure!(
-            !without_cpu || choice.wants_devices(),
+            !choice.without_cpu || choice.wants_devices(),
             "--threads 0 leaves the CPU out, so it needs --gpu or --device; \
              without them, give 1 to 4096 threads"
         );

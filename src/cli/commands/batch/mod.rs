@@ -27,7 +27,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let file = args.save.as_deref().map(RunFile::open).transpose()?;
     let stored = file.as_ref().and_then(|file| file.stored.as_ref());
     let game = args.rules.game(stored.map(|run| &run.experiment))?;
-    if game.is_some() && args.workers.wants_devices() {
+    if game.is_some() && args.workers.choice().wants_devices() {
         bail!(Error::GameOnDevice);
     }
     let hardware = args.workers.start(args.kernel, args.quiet)?;
