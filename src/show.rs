@@ -19,6 +19,11 @@ pub fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// The numbers with `separator` between them: `4, 6, 1`.
+pub fn joined(numbers: &[u32], separator: &str) -> String {
+    numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(separator)
+}
+
 /// `2,5-7`, the form that `sbatch --array` takes.
 pub fn range_list(numbers: &RangeSet<u64>) -> String {
     let item = |range: &Range<u64>| match (range.start, range.end - 1) {

@@ -11,7 +11,7 @@ use crate::classroom::finding::{Cause, Kind};
 use crate::classroom::reading::Output;
 use crate::engine::Tally;
 use crate::pig::{Hold, play_turn};
-use crate::show::plural;
+use crate::show::{joined, plural};
 
 const TIME_BUDGET: Duration = Duration::from_secs(5);
 /// Totals this near to 0 or to the hold value are tried.
@@ -55,9 +55,7 @@ fn scripts(hold: Hold) -> Vec<Vec<Turn>> {
 }
 
 fn in_words(turns: &[Turn]) -> String {
-    let list = |turn: &Turn| {
-        turn.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
-    };
+    let list = |turn: &Turn| joined(turn, ", ");
     let rolls = turns.iter().map(list).collect::<Vec<_>>().join(" and then ");
     let noun = if turns.concat().len() == 1 { "roll" } else { "rolls" };
     format!("given the {noun} {rolls}")
@@ -130,10 +128,7 @@ fn fault(
     let due = match scores {
         [0] => "the turn must end at the 1, with score 0".into(),
         [score] => format!("the turn must hold at {score}"),
-        _ => {
-            let list: Vec<_> = scores.iter().map(u32::to_string).collect();
-            format!("the turns must score {}", list.join(" and then "))
-        }
+        _ => format!("the turns must score {}", joined(scores, " and then ")),
     };
     let (rolls, calls) = (turns.concat().len(), run.generator.seen?.calls);
     let entries = output.map_or(&[][..], |output| &output.numbers.entries);

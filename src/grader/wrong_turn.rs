@@ -15,7 +15,7 @@ use crate::classroom::{Assignment, trace};
 use crate::crand::CRand;
 use crate::engine::{Tally, Turns};
 use crate::pig::{die, play_turns};
-use crate::show::grouped;
+use crate::show::{grouped, joined};
 
 const TIME_BUDGET: Duration = Duration::from_secs(6);
 /// Other dice do not give this many right turns by chance.
@@ -129,13 +129,13 @@ impl WrongTurn {
 
 impl fmt::Display for WrongTurn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |numbers: &[u32]| {
-            numbers.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
-        };
         let which = if self.is_first { "the first" } else { "one" };
         write!(f, "{which} wrong turn is turn {}: ", grouped(self.turn))?;
-        let (values, rolls, score) =
-            (list(&self.values), list(&self.rolls()), self.right_score);
+        let (values, rolls, score) = (
+            joined(&self.values, ", "),
+            joined(&self.rolls(), ", "),
+            self.right_score,
+        );
         match self.is_out_of_step {
             true => write!(
                 f,

@@ -6,6 +6,7 @@ use crate::classroom::trace::{self, Roll};
 use crate::crand::CRand;
 use crate::engine::{Tally, Turns};
 use crate::pig::Hold;
+use crate::show::joined;
 
 pub(super) fn play(
     out: &mut impl Write,
@@ -17,11 +18,11 @@ pub(super) fn play(
     for turn in 1..=turns.get() {
         let (rolls, score) = trace::turn(&mut rand, hold);
         tally.record(score, 1);
-        let faces: Vec<_> = rolls.iter().map(|r| r.face.to_string()).collect();
+        let faces: Vec<_> = rolls.iter().map(|r| r.face).collect();
         writeln!(
             out,
             "Turn {turn}: rolls {}; score {score}",
-            faces.join(", ")
+            joined(&faces, ", ")
         )?;
         for Roll { value, face, total } in rolls {
             writeln!(
