@@ -19,6 +19,7 @@ use crate::show::{shorten, visible, visible_path};
 use crate::text::decode;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
+const TOO_SLOW: &str = "the compiler did not finish within a minute";
 const COMPILER_MEMORY: u64 = 4 << 30;
 const PROGRAM_MEMORY: u64 = 1 << 30;
 const OUTPUT: &str = "pigsim-program.exe";
@@ -176,9 +177,7 @@ impl Compiler {
             End::Exited(status) if status.success() => None,
             End::LeftChildren => None,
             End::NotStarted(error) => return Err(error.into()),
-            End::TimedOut => {
-                Some("the compiler did not finish within a minute".into())
-            }
+            End::TimedOut => Some(TOO_SLOW.into()),
             _ => {
                 let lines = ran.errors.lines().take(20).map(|line| {
                     visible(&shorten(&line.replace('\t', " "), 200))
@@ -269,7 +268,7 @@ impl Compiler {
                 .iter()
                 .any(|file| errors.contains(&format!("{}:", file.name)));
             self.check(runner).context("the compiler has stopped working")?;
-            if !names_a_line && !errors.contains("did not finish") {
+            if !names_a_line && errors != TOO_SLOW {
                 built = self.attempt(runner, sources)?;
             }
         }

@@ -7,6 +7,7 @@ use super::Grader;
 use super::program::Program;
 use super::wrong_turn::WrongTurn;
 use crate::classroom::Assignment;
+use crate::classroom::diagnosis::UNEXPLAINED;
 use crate::classroom::finding::{Cause, Finding, Kind, Verdict};
 use crate::classroom::reading::{Output, Reading};
 use crate::show::grouped;
@@ -144,7 +145,7 @@ impl Finding {
                 Kind::Distribution | Kind::Row | Kind::Counters
             )
         });
-        self.notes.retain(|note| !note.starts_with("no known setting"));
+        self.notes.retain(|note| !note.starts_with(UNEXPLAINED));
         self.causes.insert(0, cause);
         for run in
             self.runs.iter_mut().filter(|run| run.verdict == Verdict::Plausible)

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::Grader;
 use super::program::{Program, Run};
+use crate::classroom::diagnosis::COUNTERS_ADVICE;
 use crate::classroom::finding::{Cause, Kind};
 use crate::classroom::reading::Output;
 use crate::engine::Tally;
@@ -150,9 +151,7 @@ fn fault(
     } else if calls < rolls as u64 {
         (Kind::Rolls, format!("stops after {}", plural(calls, "roll")))
     } else if sum.is_finite() && sum > 1.5 {
-        let advice = "see that every count starts at 0, and that each turn adds 1 to \
-             one of them";
-        (Kind::Counters, format!("{shown}; {advice}"))
+        (Kind::Counters, format!("{shown}; {COUNTERS_ADVICE}"))
     } else {
         (Kind::Rolls, shown)
     };

@@ -8,6 +8,11 @@ use crate::pig::Exact;
 use crate::show::plural;
 use crate::stats::{Cell, Chance, REJECT_BELOW, chi_square};
 
+pub const COUNTERS_ADVICE: &str = "see that every count starts at 0, and that \
+    each turn adds 1 to one of them";
+/// How the note on plausible numbers begins.
+pub const UNEXPLAINED: &str = "no known setting explains these numbers";
+
 /// Microsoft's `rand()` itself fails the test in longer runs than this, so
 /// there an error must also be large to count.
 const LONG_RUN: u64 = 10_000_000;
@@ -119,9 +124,7 @@ pub(super) fn judge(
     let is_no_share =
         |e: &Entry| e.value.is_finite() && !(0.0..=1.0).contains(&e.value);
     let (kind, advice) = if output.numbers.entries.iter().any(is_no_share) {
-        let advice = "see that every count starts at 0, and that each turn adds 1 to \
-             one of them";
-        (Kind::Counters, advice.into())
+        (Kind::Counters, COUNTERS_ADVICE.into())
     } else if is_one_row {
         let advice = "the other rows are right, so look at how this one is counted \
              and printed";
@@ -154,7 +157,7 @@ pub(super) fn plausible(output: &Output) -> String {
         ),
     };
     format!(
-        "no known setting explains these numbers, but {evidence}; likely \
+        "{UNEXPLAINED}, but {evidence}; likely \
          reasons are a seed from the clock, another language's generator \
          (Java, Python and Ruby do not use C's rand()), an extra rand() call, \
          or another turn count{hint}"

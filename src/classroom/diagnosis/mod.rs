@@ -13,6 +13,7 @@ mod replay;
 mod setting;
 
 use self::explanation::{explain, says_little_of_its_dice};
+pub use self::fit::{COUNTERS_ADVICE, UNEXPLAINED};
 use self::model::Rows;
 use self::replay::Replays;
 pub use self::replay::Watch;
