@@ -105,7 +105,6 @@ pub(super) fn explanation(
     answers: &[&Sample<'_>],
     right: Libc,
 ) -> Option<Setting> {
-    let telling = || answers.iter();
     let seedings =
         [Seeding::Right, Seeding::Never, Seeding::Clock, Seeding::EachShape];
     let settings = Libc::ALL.into_iter().flat_map(|libc| {
@@ -118,11 +117,11 @@ pub(super) fn explanation(
         };
         seedings.into_iter().flat_map(with)
     });
-    let shapes: usize = telling().map(|answer| answer.shapes.len()).sum();
+    let shapes: usize = answers.iter().map(|answer| answer.shapes.len()).sum();
     settings
         .filter(|setting| {
             shapes >= ENOUGH_SHAPES
-                && telling().all(|answer| setting.prints(answer))
+                && answers.iter().all(|answer| setting.prints(answer))
         })
         .min_by_key(|setting| setting.causes(right).len())
 }
