@@ -55,10 +55,9 @@ pub(super) trait Totals<V> {
 /// matters more than a gate or two: each bit adds just one gate to it.
 #[inline(always)]
 fn add_die<V: Vector>(total: [V; 3], [w0, w1, w2]: [V; 3]) -> ([V; 3], V) {
-    // These formulas share their parts: w0 without d0 means a sum of 1 or 7.
     let d0 = gate!(w0, w1, w2 => w0 & (w1 ^ w2));
-    let d1 = gate!(w0, w1, w2 => w1 & !(w0 & !(w1 ^ w2)));
-    let d2 = gate!(w0, w1, w2 => w2 & !(w0 & !(w1 ^ w2)));
+    let d1 = gate!(w0, w1, w2 => w1 & !(w0 & w2));
+    let d2 = gate!(w0, w1, w2 => w2 & !(w0 & w1));
     let (sum0, carry) = (total[0] ^ d0, total[0] & d0);
     let (sum1, carry) = full_adder(total[1], d1, carry);
     let (sum2, carry) = full_adder(total[2], d2, carry);
@@ -67,7 +66,7 @@ fn add_die<V: Vector>(total: [V; 3], [w0, w1, w2]: [V; 3]) -> ([V; 3], V) {
 
 #[inline(always)]
 fn pigs<V: Vector>([w0, w1, w2]: [V; 3]) -> V {
-    gate!(w0, w1, w2 => !w1 & (w0 & !(w1 ^ w2)))
+    gate!(w0, w1, w2 => w0 & !(w1 | w2))
 }
 
 /// Totals for any hold value up to 2^P, where P is at least 3.
