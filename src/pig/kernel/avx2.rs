@@ -87,6 +87,7 @@ impl Generator {
 
 impl Vector for Ymm {
     const WIDTH: usize = 8;
+    const DRAWS_EARLY: bool = true;
 
     type Generator = Generator;
 

@@ -38,8 +38,6 @@ type States = [__m512i; 2];
 struct Generator {
     states: [States; 3],
     jump_increments: States,
-    /// Words are made one step early, so that a step never waits for them.
-    ready: [Zmm; 3],
 }
 
 const JUMP_MULTIPLIER: u64 = PCG_MULTIPLIER.wrapping_pow(3);
@@ -105,6 +103,7 @@ fn output([a, b]: States) -> Zmm {
 impl Vector for Zmm {
     const WIDTH: usize = 16;
     const COUNTS_BEFORE_WIDEN: u32 = u32::MAX;
+    const DRAWS_EARLY: bool = true;
 
     type Generator = Generator;
 
@@ -115,16 +114,13 @@ impl Vector for Zmm {
         let second = multiply_add(first, PCG_MULTIPLIER, increments);
         let third = multiply_add(second, PCG_MULTIPLIER, increments);
         let twice = multiply_add(increments, PCG_MULTIPLIER, increments);
-        let mut generator = Generator {
-            states: [first, second, third],
-            jump_increments: multiply_add(twice, PCG_MULTIPLIER, increments),
-            ready: [Self::splat(0); 3],
-        };
-        Self::draw(&mut generator);
         // A vector on the stack makes the compiler align the frame. Otherwise
         // spills may straddle cache lines, which slows some holds by a fifth.
         std::hint::black_box(Self::splat(0));
-        generator
+        Generator {
+            states: [first, second, third],
+            jump_increments: multiply_add(twice, PCG_MULTIPLIER, increments),
+        }
     }
 
     #[inline(always)]
@@ -138,7 +134,7 @@ impl Vector for Zmm {
                 generator.jump_increments,
             );
         }
-        std::mem::replace(&mut generator.ready, words)
+        words
     }
 
     #[inline(always)]

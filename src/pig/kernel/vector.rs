@@ -49,6 +49,10 @@ pub(super) trait Vector:
     /// How many results of `count_ones` may be added before `widen` is due.
     const COUNTS_BEFORE_WIDEN: u32 = 31;
 
+    /// Whether plain Pig draws its words one step early, so that a step never
+    /// waits for them. That takes three more registers.
+    const DRAWS_EARLY: bool = false;
+
     /// One PCG32 per element.
     type Generator;
 

@@ -33,7 +33,7 @@ pub(super) fn play<V: Vector>(hold: Hold, chunks: &[Chunk]) -> Tally {
 /// See [`Kernel::draw`](super::Kernel::draw).
 #[inline(always)]
 pub(super) fn draw<V: Vector>(steps: u32, chunks: &[Chunk]) -> u32 {
-    let mut generator = Group::<V>::new(chunks).generator;
+    let mut generator = V::generator(&Seeds::new(chunks));
     let mut all = V::splat(0);
     for _ in 0..steps {
         let [w0, w1, w2] = V::draw(&mut generator);
@@ -44,6 +44,8 @@ pub(super) fn draw<V: Vector>(steps: u32, chunks: &[Chunk]) -> u32 {
 
 struct Group<V: Vector> {
     generator: V::Generator,
+    /// The next step's words, if the vector draws them early.
+    early: [V; 3],
     turns: Elements,
     counters: Counters<V>,
 }
@@ -53,11 +55,23 @@ impl<V: Vector> Group<V> {
     #[inline(always)]
     fn new(chunks: &[Chunk]) -> Self {
         let turns = |i| chunks.get(i).unwrap_or(&chunks[0]).turns;
-        Self {
-            generator: V::generator(&Seeds::new(chunks)),
-            turns: array::from_fn(turns),
-            counters: Counters::new(),
+        let mut generator = V::generator(&Seeds::new(chunks));
+        let mut early = [V::splat(0); 3];
+        if V::DRAWS_EARLY {
+            early = V::draw(&mut generator);
         }
+        let (turns, counters) = (array::from_fn(turns), Counters::new());
+        Self { generator, early, turns, counters }
+    }
+
+    /// The words of this step.
+    #[inline(always)]
+    fn draw(&mut self) -> [V; 3] {
+        let mut words = V::draw(&mut self.generator);
+        if V::DRAWS_EARLY {
+            std::mem::swap(&mut words, &mut self.early);
+        }
+        words
     }
 
     #[inline(always)]
@@ -122,7 +136,7 @@ impl<V: Vector> Group<V> {
         totals: &mut impl Totals<V>,
         counters: &mut Counters<V>,
     ) -> Step<V> {
-        let step = totals.step(V::draw(&mut self.generator));
+        let step = totals.step(self.draw());
         counters.count_ended(step.ended);
         step
     }
@@ -134,7 +148,7 @@ impl<V: Vector> Group<V> {
         let mut busy = self.turns.map(first_lanes);
         while busy[..V::WIDTH].iter().any(|&lanes| lanes != 0) {
             let mask = V::load(&busy);
-            let [w0, w1, w2] = V::draw(&mut self.generator);
+            let [w0, w1, w2] = self.draw();
             let step = totals.step([w0 & mask, w1 & mask, w2 & mask]);
             let mut counters = Counters::new();
             counters.count_ended(step.ended);
