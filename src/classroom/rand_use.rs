@@ -18,6 +18,7 @@ pub struct Generator {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RandUse {
+    /// The calls of `rand`, leaving out those before the first seeding.
     pub calls: u64,
     /// The calls of `srand`, leaving out those that no `rand()` followed.
     pub seedings: u64,

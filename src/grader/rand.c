@@ -84,6 +84,8 @@ static unsigned scripted(void) {
 }
 
 static int next(void) {
+    /* Calls before the first srand have no effect on the dice after it. */
+    if (is_seeded_anew && seedings == 0) calls = past_script = 0;
     if (calls == 0) script = getenv("PIGSIM_DICE");
     if (calls++ == 0 || is_seeded_anew) {
         seedings += (Wide)is_seeded_anew;

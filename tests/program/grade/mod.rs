@@ -220,6 +220,18 @@ fn a_mistake_that_nobody_listed_gets_the_shortest_rolls_that_show_it() {
 }
 
 #[test]
+fn a_call_of_rand_before_srand_changes_no_diagnosis() {
+    let mistake = "GOES_ON=total<20||total==22";
+    let macros = [mistake, &format!("{mistake} ; SEED=(rand(),1000)")];
+    let Some((sandbox, names)) = sources("pig", macros) else { return };
+    let graded = programs(&sandbox, &names);
+    assert_says(&graded[1], "given the rolls 5, 5, 6, 6,");
+    for key in ["causes", "notes", "wrong_turn"] {
+        assert_eq!(graded[0][key], graded[1][key]);
+    }
+}
+
+#[test]
 fn a_wrong_turn_is_the_first_even_if_the_tables_agree_again() {
     // Turns 2 and 3 score 0 and 20, and this swaps them.
     let macros = [
