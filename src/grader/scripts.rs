@@ -69,6 +69,7 @@ impl Grader<'_> {
     ) -> Result<Option<Cause>> {
         let (assignment, start) = (&self.options.assignment, Instant::now());
         let hold = assignment.hold.unwrap_or_default();
+        let mut has_spare_calls = false;
         for turns in
             scripts(hold).iter().take_while(|_| start.elapsed() < TIME_BUDGET)
         {
@@ -96,10 +97,11 @@ impl Grader<'_> {
                 // It takes no dice from us, or it fails whatever they are.
                 return Ok(None);
             } else if let Some(cause) =
-                fault(turns, &scores, &run, output.as_ref())
+                fault(turns, &scores, &run, output.as_ref(), has_spare_calls)
             {
                 return Ok(Some(cause));
             }
+            has_spare_calls |= goes_on(&run, values.len());
         }
         Ok(None)
     }
@@ -110,12 +112,14 @@ fn goes_on(run: &Run, rolls: usize) -> bool {
 }
 
 /// How the run differs from `turns`, which have these `scores`. A program may
-/// draw values that it does not use, so only a wrong table is a fault.
+/// draw values that it does not use, so only a wrong table is a fault. If it
+/// `has_spare_calls` even in turns that it gets right, they are not its rolls.
 fn fault(
     turns: &[Turn],
     scores: &[u32],
     run: &Run,
     output: Option<&Output>,
+    has_spare_calls: bool,
 ) -> Option<Cause> {
     let tally = Tally::of(scores.iter().map(|&score| (score, 1)));
     let share = |score| tally.count(score) as f64 / scores.len() as f64;
@@ -147,7 +151,11 @@ fn fault(
     });
     let sum: f64 = entries.iter().map(|entry| entry.value.abs()).sum();
     let (kind, found) = if goes_on(run, rolls) {
-        (Kind::Rolls, "rolls again".into())
+        let found = match has_spare_calls && output.is_some() {
+            true => format!("calls rand() {calls} times, and {shown}"),
+            false => "rolls again".into(),
+        };
+        (Kind::Rolls, found)
     } else if calls < rolls as u64 {
         (Kind::Rolls, format!("stops after {}", plural(calls, "roll")))
     } else if sum.is_finite() && sum > 1.5 {

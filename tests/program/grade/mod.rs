@@ -204,6 +204,13 @@ fn a_mistake_that_nobody_listed_gets_the_shortest_rolls_that_show_it() {
              0, but the program stops after 2 rolls",
         ),
         (
+            "AFTER_INPUT=int*dice=new int[20*turns];\
+             for(int i=0;i<20*turns;i++)dice[i]=rand()%6+1 ; ROLL=*dice++ ; \
+             GOES_ON=total<20&&total!=12",
+            "given the rolls 6, 6, 1, the turn must end at the 1, with score \
+             0, but the program calls rand() 20 times, and shows 0 for score 0",
+        ),
+        (
             "BEFORE_TURN=if(turn&&!total){counts[0]++;continue;}total=0",
             "given the rolls 1 and then 5, 5, 6, 4, the turns must score 0 \
              and then 20",
