@@ -47,7 +47,8 @@ impl Grader<'_> {
         let is_in_a_turn = !is_explained
             || (has(finding, &[Hold, Pig, Reset, OneRoll, ExtraRand])
                 && !has(finding, &[Turns]));
-        if let Some(cause) = same_numbers(readings).filter(|_| !is_explained) {
+        let seen = same_numbers(readings).or_else(|| single_call(&off));
+        if let Some(cause) = seen.filter(|_| !is_explained) {
             finding.blame(cause);
             is_blamed = true;
         } else if (is_seen || hangs)
@@ -134,6 +135,20 @@ fn same_numbers(readings: &[Reading]) -> Option<Cause> {
         grouped(a.input.turns.get()),
         grouped(b.input.turns.get())
     )))
+}
+
+/// The fault of a program that rolls once in all, or that only seeds another
+/// generator with `rand()`.
+fn single_call(outputs: &[&Output]) -> Option<Cause> {
+    let longest = outputs.iter().max_by_key(|output| output.input.turns)?;
+    let turns = longest.input.turns.get();
+    (longest.generator.seen?.calls == 1 && turns > 1).then(|| {
+        Kind::OneRoll.because(format!(
+            "it calls rand() only once in {} turns; each roll must be a new \
+             rand() % 6 + 1",
+            grouped(turns)
+        ))
+    })
 }
 
 impl Finding {

@@ -152,6 +152,7 @@ fn each_known_mistake_around_the_turns_is_named_alone_or_with_another() {
         .035198,.017173})[score?score-19:0]";
     let own_rand = "ROLL=({static unsigned s=1000;s=s*214013+2531011;\
         (s>>16&32767)%6+1;}) ; GOES_ON=total<19";
+    let seeded_by_rand = "AFTER_INPUT=srand48(rand()) ; ROLL=lrand48()%6+1";
     let Some(graded) = assert_graded(
         "pig",
         "",
@@ -171,6 +172,7 @@ fn each_known_mistake_around_the_turns_is_named_alone_or_with_another() {
             ("SHARE=double(turns)/counts[score]", "explained 0 division"),
             ("SHARE=counts[score]/float(turns)", "identical 12"),
             (exact, "explained 0 no-dice"),
+            (seeded_by_rand, "wrong 0 one-roll"),
             ("SEED=77", "explained 0 seed"),
             ("SEED=time(0)", "explained 0 clock"),
             ("SEED=77 ; GOES_ON=total<=20", "explained 0 seed hold"),
