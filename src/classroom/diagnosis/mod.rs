@@ -146,12 +146,14 @@ impl Judge<'_> {
         }
 
         let misfit = off().find_map(|output| self.misfit(output));
-        let has_right_dice = longest.generator.seen.is_some() && seen.is_none();
+        let generator = &longest.generator;
+        let has_right_dice = generator.seen.is_some() && seen.is_none();
         let is_few = !worst.numbers.are_coarse(worst.input.turns)
             && says_little_of_its_dice(worst);
         let note = match misfit {
             Some(_) => other_hold(worst),
-            None if longest.generator.seen.is_some() => None,
+            // The usual guesses are about `rand()`, which was watched.
+            None if generator.seen.is_some() || generator.is_unused => None,
             None if is_few => Some(
                 "with so few turns several settings give the same table, \
                  possibly by chance, so no cause can be named; try 10,000 turns"

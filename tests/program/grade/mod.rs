@@ -229,6 +229,16 @@ fn a_mistake_that_nobody_listed_gets_the_shortest_rolls_that_show_it() {
 }
 
 #[test]
+fn a_program_that_never_calls_rand_gets_no_guesses_about_it() {
+    let cases = [("ROLL=lrand48()%6+1", "plausible 0")];
+    let Some(graded) = assert_graded("pig", "--turns 1000", &cases) else {
+        return;
+    };
+    assert_says(&graded[0]["notes"][0], "never calls the C library's rand()");
+    assert_eq!(graded[0]["notes"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_call_of_rand_before_srand_changes_no_diagnosis() {
     let mistake = "GOES_ON=total<20||total==22";
     let macros = [mistake, &format!("{mistake} ; SEED=(rand(),1000)")];
