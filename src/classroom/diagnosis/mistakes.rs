@@ -45,6 +45,9 @@ const IGNORES_INPUT: &str = "it ignores its input, or was given another: these \
 mistakes! {
     ReseedsEachTurn: Seeding, Reseeding, RESEEDS;
     ReseedsEachRoll: Seeding, Reseeding, RESEEDS;
+    WastesOneCall: Seeding, ExtraRand, "it wastes one call of rand() between \
+        srand and its first turn, as when a variable gets a roll where it is \
+        declared; roll only when the roll is needed";
 
     KeepsTotal: Reset, Reset, NO_RESET;
     KeepsTotalAndRolls: Reset, Reset, NO_RESET;
@@ -120,6 +123,10 @@ impl Mistakes {
     #[inline]
     pub(super) fn has(self, mistake: Mistake) -> bool {
         self.0 >> mistake as u32 & 1 == 1
+    }
+
+    pub(super) fn without(self, mistake: Mistake) -> Self {
+        Self(self.0 & !(1 << mistake as u32))
     }
 
     pub(super) fn count(self) -> u32 {

@@ -33,13 +33,17 @@ impl Model {
         seed: u32,
         hold: Hold,
     ) -> Self {
-        let (rand, after_seeding) = (CRand::new(libc, seed), Vec::new());
+        let mut rand = CRand::new(libc, seed);
+        if mistakes.has(WastesOneCall) {
+            rand.rand();
+        }
         Self {
-            mistakes,
+            // That mistake is over, so the turns may be played the fast way.
+            mistakes: mistakes.without(WastesOneCall),
             libc,
             hold,
             rand,
-            after_seeding,
+            after_seeding: Vec::new(),
             calls: 0,
             total: 0,
             is_first_turn: true,
