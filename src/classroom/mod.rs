@@ -18,9 +18,9 @@ mod tests;
 pub mod trace;
 
 use self::edition::Edition;
-use crate::crand::Libc;
-use crate::engine::Turns;
-use crate::pig::{GradedTable, Hold, Reference};
+use crate::crand::{CRand, Libc};
+use crate::engine::{Tally, Turns};
+use crate::pig::{GradedTable, Hold, Reference, die, play_turns};
 
 /// The run that the programs should have made.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,12 @@ impl Assignment {
         let first = self.edition.hold_prompt().map(|ask| format!("{ask}\n"));
         let newlines = "\n".repeat(*self.edition.newlines(self.newlines).end());
         first.unwrap_or_default() + &self.edition.turns_prompt(hold) + &newlines
+    }
+
+    /// The right counts of so many turns, and the generator after them.
+    pub fn play(&self, turns: u64) -> (Tally, CRand) {
+        let mut rand = CRand::new(self.libc, self.seed);
+        (play_turns(turns, self.hold.unwrap_or_default(), &mut rand, die), rand)
     }
 
     /// What a right program prints.

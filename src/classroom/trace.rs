@@ -1,7 +1,7 @@
 //! The assignment's turns, roll by roll.
 
 use crate::crand::CRand;
-use crate::pig::{Hold, die, play_turn, play_turns};
+use crate::pig::{Hold, die, play_turn};
 
 pub struct Roll {
     /// What `rand()` has returned.
@@ -9,10 +9,6 @@ pub struct Roll {
     pub face: u32,
     /// The turn's total afterwards. That of the last roll is the score.
     pub total: u32,
-}
-
-pub fn skip(rand: &mut CRand, hold: Hold, turns: u64) {
-    play_turns(turns, hold, rand, die);
 }
 
 /// Plays the next turn, and returns its rolls and its score.

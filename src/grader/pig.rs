@@ -14,7 +14,6 @@ use crate::classroom::reading::{
     self, NoTable, Origin, Output, Reading, up_to_first_table,
 };
 use crate::classroom::{Assignment, distinct};
-use crate::crand::CRand;
 use crate::engine::{Tally, Turns, lock};
 use crate::pig::{die, play_turns};
 use crate::show::plural;
@@ -31,8 +30,7 @@ fn unpublished_count(assignment: &Assignment, fingerprint: u32) -> u64 {
         2000 + u64::from(fingerprint % 7000),
         assignment.hold.unwrap_or_default(),
     );
-    let mut rand = CRand::new(assignment.libc, assignment.seed);
-    let mut tally = play_turns(first - 1, hold, &mut rand, die);
+    let (mut tally, mut rand) = assignment.play(first - 1);
     let is_safe = |tally: &Tally| {
         let millionths = |count| 1e6 * count as f64 / tally.total() as f64;
         tally

@@ -11,10 +11,10 @@ use anyhow::Result;
 
 use super::Grader;
 use super::program::Program;
-use crate::classroom::{Assignment, trace};
+use crate::classroom::trace;
 use crate::crand::CRand;
 use crate::engine::{Tally, Turns};
-use crate::pig::{die, play_turns};
+use crate::pig::die;
 use crate::show::{grouped, joined};
 
 const TIME_BUDGET: Duration = Duration::from_secs(6);
@@ -71,7 +71,7 @@ impl Grader<'_> {
                 if is_first { good + 1 } else { (good + bad).div_ceil(2) };
             match counts(next)?.filter(|_| start.elapsed() < TIME_BUDGET) {
                 None => return Ok(None),
-                Some(tally) if tally == play(assignment, next).0 => good = next,
+                Some(tally) if tally == assignment.play(next).0 => good = next,
                 Some(tally) if next == good + 1 => break tally,
                 Some(_) => bad = next,
             }
@@ -80,7 +80,7 @@ impl Grader<'_> {
             }
         };
 
-        let (before, mut rand) = play(assignment, good);
+        let (before, mut rand) = assignment.play(good);
         let mut is_out_of_step = false;
         if good > 0
             && let Some(seen) =
@@ -106,15 +106,6 @@ impl Grader<'_> {
             score,
         }))
     }
-}
-
-/// The right counts of so many turns, and the generator after them.
-fn play(assignment: &Assignment, turns: u64) -> (Tally, CRand) {
-    let mut rand = CRand::new(assignment.libc, assignment.seed);
-    (
-        play_turns(turns, assignment.hold.unwrap_or_default(), &mut rand, die),
-        rand,
-    )
 }
 
 impl WrongTurn {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 
 use pigsim::classroom::{Assignment, trace};
 use pigsim::typed::count;
-use pigsim::{CRand, GradedTable, Reference};
+use pigsim::{GradedTable, Reference};
 use serde_json::json;
 
 use crate::form::{Answer, Form, Refusal};
@@ -33,10 +33,10 @@ pub fn turn(form: &Form) -> Answer {
     let number = form.required("turn", |text| {
         count::in_range(text, "the turn", 1, 10_000_000)
     })?;
-    let Assignment { libc, seed, hold, .. } = form.assignment()?;
-    let (mut rand, hold) = (CRand::new(libc, seed), hold.unwrap_or_default());
-    trace::skip(&mut rand, hold, number - 1);
-    let (rolls, score) = trace::turn(&mut rand, hold);
+    let assignment = form.assignment()?;
+    let (_, mut rand) = assignment.play(number - 1);
+    let (rolls, score) =
+        trace::turn(&mut rand, assignment.hold.unwrap_or_default());
     let rolls = rolls.iter().map(|roll| {
         json!({ "value": roll.value, "face": roll.face, "total": roll.total })
     });
