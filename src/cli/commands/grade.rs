@@ -1,7 +1,7 @@
 //! `pigsim grade`
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -10,8 +10,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::check::{PassOptions, check_shape_counts};
-use super::conclude;
 use super::reference::AssignmentOptions;
+use super::{conclude, read_as};
 use crate::classroom::distinct;
 use crate::cli::meter::Meter;
 use crate::cli::{Status, options, output, pool, signals};
@@ -21,7 +21,6 @@ use crate::grader::{
     points,
 };
 use crate::show::visible_path;
-use crate::text::read_limited;
 use crate::typed::count;
 
 /// More programs at once could flood the grader with more than 200 MiB.
@@ -246,11 +245,7 @@ impl Args {
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let options = args.options()?;
     let read = |(path, column): (&PathBuf, &String)| {
-        let bytes = File::open(path).and_then(read_limited).map_err(Into::into);
-        let gradebook = bytes.and_then(|bytes| Gradebook::read(bytes, column));
-        gradebook.with_context(|| {
-            format!("cannot use {} as the gradebook", visible_path(path))
-        })
+        read_as("gradebook", path, |bytes| Gradebook::read(bytes, column))
     };
     let gradebook = args
         .gradebook

@@ -15,10 +15,27 @@ pub(super) mod reference;
 pub(super) mod rps;
 pub(super) mod sweep;
 
-use anyhow::Result;
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 
 use super::{Status, output};
 use crate::report::{Format, Summary};
+use crate::show::visible_path;
+use crate::text::read_limited;
+
+/// Reads the file that an option names. An error says what its `role` was.
+fn read_as<T>(
+    role: &str,
+    path: &Path,
+    parse: impl FnOnce(Vec<u8>) -> Result<T>,
+) -> Result<T> {
+    let bytes = File::open(path).and_then(read_limited).map_err(Into::into);
+    bytes.and_then(parse).with_context(|| {
+        format!("cannot use {} as the {role}", visible_path(path))
+    })
+}
 
 fn print_summary(summary: &Summary, format: Format) -> Result<()> {
     if let (Format::Graded, Some(sentence)) = (format, summary.empty_sentence())

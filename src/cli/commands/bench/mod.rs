@@ -3,20 +3,19 @@
 mod cases;
 mod machine;
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use self::cases::Case;
 use self::machine::Load;
+use super::read_as;
 use crate::cli::workers::{WorkerOptions, kernel};
 use crate::cli::{Status, output, pool, signals};
 use crate::pig::{Hold, Kernel};
 use crate::report::{Baseline, BenchReport, ListFormat};
-use crate::show::visible_path;
-use crate::text::{decode, read_limited};
+use crate::text::decode;
 use crate::typed::count;
 
 const ROUNDS: usize = 11;
@@ -47,11 +46,8 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Status> {
     let read = |path: &PathBuf| {
-        let bytes = File::open(path).and_then(read_limited).map_err(Into::into);
-        let baseline =
-            bytes.and_then(|b| Baseline::read(&decode(&b), args.hold));
-        baseline.with_context(|| {
-            format!("cannot use {} as the baseline", visible_path(path))
+        read_as("baseline", path, |bytes| {
+            Baseline::read(&decode(&bytes), args.hold)
         })
     };
     let baseline = args.baseline.as_ref().map(read).transpose()?;
