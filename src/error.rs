@@ -142,6 +142,16 @@ fn game_length(rolls: f64) -> String {
     }
 }
 
+impl Error {
+    /// A run file names a user's `experiment`, but does not hold its code.
+    pub(crate) fn lacks_code(experiment: impl std::fmt::Display) -> Self {
+        Self::RunFile(format!(
+            "only its own program can play {experiment}; `pigsim merge` \
+             reports it"
+        ))
+    }
+}
+
 impl From<TurnsOutOfRange> for Error {
     fn from(TurnsOutOfRange(turns): TurnsOutOfRange) -> Self {
         Self::TurnsOutOfRange(turns)

@@ -63,10 +63,7 @@ impl Experiment {
         match self {
             Self::Pig(rules) => kernel.worker(*rules).map(Workers::new),
             Self::Game(contest) => contest.worker(kernel).map(Workers::new),
-            Self::Trial(_) => Err(Error::RunFile(format!(
-                "only its own program can play {self}; `pigsim merge` \
-                 reports it"
-            ))),
+            Self::Trial(_) => Err(Error::lacks_code(self)),
         }
     }
 

@@ -68,6 +68,10 @@ fn is_ignored(name: &str) -> bool {
         || NAMES.contains(&name)
 }
 
+fn too_many_files() -> String {
+    format!("it has more than the limit of {} files", grouped(MAX_FILES as u64))
+}
+
 pub(super) fn in_folder(folder: &Path) -> Result<Vec<Entry>> {
     let walk = WalkDir::new(folder)
         .min_depth(1)
@@ -89,11 +93,7 @@ pub(super) fn in_folder(folder: &Path) -> Result<Vec<Entry>> {
             ),
         };
         entries.push(Entry { path, content });
-        ensure!(
-            entries.len() <= MAX_FILES,
-            "it has more than the limit of {} files",
-            grouped(MAX_FILES as u64)
-        );
+        ensure!(entries.len() <= MAX_FILES, too_many_files());
     }
     Ok(entries)
 }
@@ -114,12 +114,7 @@ impl<'a> Unpacker<'a> {
     pub(super) fn unpack(&mut self, zip: &Path) -> Result<Vec<Entry>> {
         let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
         let files = self.files.checked_sub(archive.len());
-        self.files = files.with_context(|| {
-            format!(
-                "it has more than the limit of {} files",
-                grouped(MAX_FILES as u64)
-            )
-        })?;
+        self.files = files.with_context(too_many_files)?;
         let mut wanted = Vec::new();
         for index in 0..archive.len() {
             let file = archive.by_index_raw(index)?;

@@ -64,12 +64,7 @@ impl Strategy {
             Kind::Hold(hold) => blank.filled(|at| at.total >= hold.get()),
             Kind::Pace => blank.filled(|at| pace_holds(goal, at)),
             Kind::Custom(Some(holds)) => blank.filled(&**holds),
-            Kind::Custom(None) => {
-                return Err(Error::RunFile(format!(
-                    "only its own program can play {game}; `pigsim merge` \
-                     reports it"
-                )));
-            }
+            Kind::Custom(None) => return Err(Error::lacks_code(game)),
             Kind::Optimal if game.is_solitaire() => solitaire::best(die, goal),
             Kind::Optimal => BestPlay::new(die, goal, watch)?.strategy,
         })
