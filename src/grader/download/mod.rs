@@ -98,8 +98,9 @@ impl Sorter<'_> {
                 "{}: there is no such file",
                 context()
             );
+            let label = label(&own);
             let has_label =
-                label(&own).is_some() && path.exists() && !self.is_one_student;
+                label.is_some() && path.exists() && !self.is_one_student;
             if path.is_dir() && has_label {
                 let entries =
                     in_folder(path).with_context(context)?.into_iter();
@@ -133,8 +134,8 @@ impl Sorter<'_> {
                     with_headers(alone, &in_folder_alone(&full)),
                 ));
             } else {
-                let owner = label(&own).map(|label| label.owner);
-                let is_late = label(&own).is_some_and(|label| label.is_late);
+                let is_late = label.as_ref().is_some_and(|label| label.is_late);
+                let owner = label.map(|label| label.owner);
                 all.push(Submission {
                     program: Some(full),
                     is_late,
@@ -157,10 +158,10 @@ impl Sorter<'_> {
         let whole = |entries| {
             vec![Submission::new(name, Some(Owner::of_folder(id)), entries)]
         };
-        let groups = by_top(entries.clone());
         if self.is_one_student {
             return whole(entries);
         }
+        let groups = by_top(entries.clone());
         let within =
             |top: &str| format!("{}/{top}", name.trim_end_matches('/'));
         if let [(top, group)] = &Vec::from_iter(&groups)[..]
